@@ -17,7 +17,7 @@ def true_option(state: State, played: Game) -> int | None:
         n for n, meaning in enumerate(meanings) if _is_true(meaning, asked, question["cells"], unrecorded)
     )
     cell = asked["params"].get("cell")
-    unused = not played.position.board().get(cell) and all(move.target != cell for move in unrecorded)
+    unused = not (cell and played.position.stone_at(cell)) and all(move.target != cell for move in unrecorded)
     denials = (*_DENIALS, "option.no_stone") if unused else _DENIALS
     denial = (n for n, meaning in enumerate(meanings) if meaning["key"] in denials)
     return next(true, next(denial, None))

@@ -17,6 +17,10 @@ from firmware_bridge.sensing.profile import SensorProfile
 
 GREATEST_SHIFT = 150
 """Counts. No supply that the sensors work on moves their zeros further."""
+FEWEST_TO_SHARE = 4
+"""When so many cells move in one scan, the cause is the supply or the whole platform, not a hand."""
+SUPPLY_STEPS = 0.07, 0.15
+"""A step between these shares of the zeros is the supply's, unless standing stones show a shift."""
 _DRIFT_SECONDS = 20.0
 Occasion = Literal["hands", "alone", "shared"]
 """What else happened as a cell was read: hands moved stones, nothing did, or many cells were read."""
@@ -24,17 +28,16 @@ _DRIFT_STEP: Mapping[Occasion, float] = {"hands": 0.85, "alone": 1.5, "shared": 
 """Times the noise. Drift leaves the noise by a hair, so a reading that moves further at once was touched."""
 _LEAST_TOUCH = 0.18
 """As a share of the weakest stone's signature. In a long pause the noise may be thought less than it is."""
+_FROM_NEIGHBOURS = 0.2
+"""As a share of the weakest stone's signature. A stronger field on an empty cell is of a stone astray."""
 _SETTLED = 1.0
 _DRIFT_A_SECOND = 90 / 3600
 _MOST_DOUBT = 0.8
 """As a share of the weakest stone's signature."""
 _LEAVING_SECONDS = 0.6
-_FEWEST_TO_SHARE = 4
 _MAY_DISAGREE = 0.2
 """The share of the cells that hands may be moving while the rest step together."""
 _GREATEST_SCALING = 0.3
-_SUPPLY_STEPS = 0.07, 0.15
-"""A step between these shares of the zeros is the supply's, unless standing stones show a shift."""
 _ONE_RAMP = 2.0
 """Small shared moves that are fewer seconds apart have one cause."""
 
@@ -55,12 +58,14 @@ class _Sensor:
     read_at: float = 0.0
     empty: bool = True
     anchor: float = 0.0
-    """The counts that the standing stone added when it was last touched."""
+    """The counts that a stone on the cell, or astray beside it, added when it was last touched."""
     calm: float = 0.0
     """The field before its latest moves."""
     moved_at: float = 0.0
     """When the reading last left the noise."""
     touched: bool = False
+    vacated: bool = True
+    """No reading has held since a stone left or the board started, so any field is an error of the zero."""
     blind: bool = False
     occasion: Occasion = "alone"
     doubt: float = 0.0
@@ -107,7 +112,7 @@ class Baseline:
         """After a gap nothing is known of what moved, so the shift is that which best explains the cells."""
         for cell, raw in values.items():
             self._sensors[cell].raw, self._sensors[cell].read_at = raw, t
-        if len(values) < _FEWEST_TO_SHARE:
+        if len(values) < FEWEST_TO_SHARE:
             return
         fields = {cell: self.field(cell) for cell in values}
         # As nearly always: more cells read as empty than stones of one kind could by chance.
@@ -135,7 +140,8 @@ class Baseline:
     def settle(self, cell: Cell, *, empty: bool) -> None:
         """A stone has just come to rest on the cell, or has left it."""
         sensor = self._sensors[cell]
-        sensor.empty, sensor.anchor = empty, 0.0 if empty else self.field(cell)
+        if not (empty and sensor.empty):
+            sensor.empty, sensor.anchor, sensor.vacated = empty, 0.0 if empty else self.field(cell), empty
         sensor.touched, sensor.moved_at = True, sensor.read_at
 
     def read(
@@ -181,9 +187,9 @@ class Baseline:
         working = {cell: sensors[cell] for cell in sensors if cell not in without} if without else sensors
         moves = sorted([s.raw - shift - scale * (s.zero + s.anchor) for s in working.values()])
         spared = int(_MAY_DISAGREE * len(moves))
-        if len(moves) < _FEWEST_TO_SHARE or (moves[spared] <= 1 and moves[-1 - spared] >= -1):
+        if len(moves) < FEWEST_TO_SHARE or (moves[spared] <= 1 and moves[-1 - spared] >= -1):
             return False
-        if t - self._shared_at > _ONE_RAMP or abs(median(moves)) > _SUPPLY_STEPS[0] * self._middle:
+        if t - self._shared_at > _ONE_RAMP or abs(median(moves)) > SUPPLY_STEPS[0] * self._middle:
             self._ramp = shift, scale
         self._shared_at, (shift, scale) = t, self._ramp
         for sensor in working.values():
@@ -216,19 +222,21 @@ class Baseline:
         self._shift, self._scale = shift, scale
 
     def _follow_drift(self, t: float, sensor: _Sensor, field: float, noise: float) -> None:
-        if not sensor.empty:
-            settled = t - sensor.moved_at >= _SETTLED
-            least = 0 if sensor.occasion == "hands" else _LEAST_TOUCH * self._weakest
-            step = max(least, _DRIFT_STEP[sensor.occasion] * noise)
-            if sensor.touched or (settled and abs(field - sensor.calm) > step):
-                sensor.anchor, sensor.lasting_doubt = field, sensor.doubt
-            elif settled:
-                sensor.doubt = sensor.lasting_doubt
-            if not settled:
-                return
+        settled = t - sensor.moved_at >= _SETTLED
+        least = 0 if sensor.occasion == "hands" else _LEAST_TOUCH * self._weakest
+        jumped = settled and abs(field - sensor.calm) > max(least, _DRIFT_STEP[sensor.occasion] * noise)
+        if sensor.empty:
+            if jumped and not sensor.vacated:
+                sensor.anchor = field if abs(field) > _FROM_NEIGHBOURS * self._weakest else 0.0
+        elif sensor.touched or jumped:
+            sensor.anchor, sensor.lasting_doubt = field, sensor.doubt
+        elif settled:
+            sensor.doubt = sensor.lasting_doubt
+        if not settled:
+            return
         drift = (sensor.anchor - field) * math.expm1((sensor.read_at - t) / _DRIFT_SECONDS)
         sensor.zero += drift
-        sensor.calm, sensor.touched = field - drift, False
+        sensor.calm, sensor.touched, sensor.vacated = field - drift, False, False
 
     def _misfit(
         self, fields: Mapping[Cell, float], shift: float, believed: Mapping[Cell, Stone | None]
@@ -252,4 +260,4 @@ class Baseline:
 
 
 def _like_the_supply(ratio: float) -> bool:
-    return _SUPPLY_STEPS[0] < abs(ratio - 1) < _SUPPLY_STEPS[1]
+    return SUPPLY_STEPS[0] < abs(ratio - 1) < SUPPLY_STEPS[1]

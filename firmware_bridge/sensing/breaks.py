@@ -8,7 +8,7 @@ import math
 from collections.abc import Collection, Mapping
 
 from firmware_bridge.rules import GOLD, Cell, Stone
-from firmware_bridge.sensing.baseline import GREATEST_SHIFT
+from firmware_bridge.sensing.baseline import FEWEST_TO_SHARE, GREATEST_SHIFT, SUPPLY_STEPS
 from firmware_bridge.sensing.profile import SensorProfile
 
 _FULL_SCALE = 1023
@@ -19,10 +19,6 @@ _STRONGEST = 1.6
 _JUMP = 3
 """Times the noise."""
 _AT_REST = 0.1
-_MOST_BY_HAND = 3
-"""When more cells move in one scan, the cause is the supply or the whole platform."""
-_GREATEST_STEP = 0.15
-"""Of the supply, as a share of a reading."""
 _BETWEEN_TWO_SCANS = 0.015
 _FAR_FROM_THE_RAIL, _FAR_FOR_THE_SUPPLY = 0.35, 0.5
 """As shares of the way from the zero."""
@@ -72,10 +68,12 @@ class Breaks:
 
     def read(self, t: float, values: Mapping[Cell, float], noise: Mapping[Cell, float]) -> None:
         wires = self._wires
-        moved = sum(abs(raw - wires[cell].raw) > noise[cell] for cell, raw in values.items())
+        shared = (
+            sum(abs(raw - wires[cell].raw) > noise[cell] for cell, raw in values.items()) >= FEWEST_TO_SHARE
+        )
         for cell, raw in values.items():
             wire, jump = wires[cell], _JUMP * noise[cell]
-            if moved > _MOST_BY_HAND and abs(raw - wire.calm) <= _GREATEST_STEP * wire.calm:
+            if shared and abs(raw - wire.calm) <= SUPPLY_STEPS[1] * wire.calm:
                 wire.calm = raw  # A step of the supply is not the start of a stone's way to the rail.
             elif abs(raw - wire.calm) > jump:
                 if t - wire.calm_since >= _AT_REST:
@@ -83,7 +81,7 @@ class Breaks:
                 wire.calm, wire.calm_since = raw, t
             if self._at_rail(cell, raw):
                 if not self._at_rail(cell, wire.raw) or abs(raw - wire.raw) > _RAIL:
-                    alone = moved <= _MOST_BY_HAND and abs(raw - wire.raw) > jump
+                    alone = not shared and abs(raw - wire.raw) > jump
                     stone = cell not in self.broken and self._came_like_a_stone(t, cell, raw, alone=alone)
                     self.saturated.discard(cell)
                     (self.saturated if stone else self._railed).add(cell)
@@ -91,7 +89,7 @@ class Breaks:
                 self._railed.discard(cell)
                 self.saturated.discard(cell)
             wire.raw = raw
-        if self._alike or moved >= _TOO_MANY_ALIKE // 2:
+        if self._alike or shared:
             self._alike = self._reading_alike(2 * max(noise.values()))
         if self._railed or self._alike or self.withheld:
             self._review(t)

@@ -6,15 +6,13 @@ from dataclasses import replace
 from statistics import median_high
 
 from firmware_bridge.rules import Cell, Stone
-from firmware_bridge.sensing.baseline import Baseline, Occasion
+from firmware_bridge.sensing.baseline import FEWEST_TO_SHARE, Baseline, Occasion
 from firmware_bridge.sensing.breaks import Breaks
 from firmware_bridge.sensing.noise import NoiseGauge
 from firmware_bridge.sensing.profile import SensorProfile
 
 _MOST_NOISE = 0.35
 """As a share of the weakest signature. With more, no estimate would let that stone be read."""
-_MAY_BE_SHARED = 4
-"""When so many resting cells jump in one scan, the next is read whole."""
 _HANDS_LINGER = 3.0
 _NUDGE_TAKES = 0.3
 
@@ -104,7 +102,7 @@ class LinearLevels(SwitchLevels):
         cells: Collection[Cell] = values
         if withheld or breaks.withheld:
             cells = self._sound_cells(t, values, withheld)
-        occasion: Occasion = "hands" if hands else "shared" if len(values) >= _MAY_BE_SHARED else "alone"
+        occasion: Occasion = "hands" if hands else "shared" if len(values) >= FEWEST_TO_SHARE else "alone"
         stirred = False
         for cell in cells:
             if cell not in breaks.withheld:
@@ -152,10 +150,10 @@ class LinearLevels(SwitchLevels):
             if cell not in restless and abs(raw - last[cell]) > noise[cell]
         ]
         self._followed = {cell: until for cell, until in self._followed.items() if t < until}
-        if len(jumped) >= _MAY_BE_SHARED and len(values) < len(noise):
-            self.deadband = dict.fromkeys(noise, 0.0)
+        if len(jumped) >= FEWEST_TO_SHARE and len(values) < len(noise):
+            self.deadband = dict.fromkeys(noise, 0.0)  # The next scan is read whole.
             return
-        if hands and len(jumped) < _MAY_BE_SHARED:
+        if hands and len(jumped) < FEWEST_TO_SHARE:
             self._followed |= {cell: t + _NUDGE_TAKES for cell in jumped if not self._baseline.is_empty(cell)}
         self.deadband = {**noise, **dict.fromkeys(self._followed, 0.0)} if self._followed else noise
 

@@ -18,17 +18,13 @@ def with_buttons(question: Question, ignored: frozenset[Cell]) -> Question:
     return question._replace(message=together(question.message, how))
 
 
-def is_too_new(question: Question, ignored: frozenset[Cell], age: float) -> bool:
-    """Whether a press was on its way before the question came, and so names a stone."""
-    return age < _TIME_TO_NOTICE and _by_place(question, ignored)
-
-
 def pressed_option(
-    question: Question, ignored: frozenset[Cell], side: Side, stone: Stone, code: Sequence[Stone]
+    question: Question, age: float, ignored: frozenset[Cell], side: Side, stone: Stone, code: Sequence[Stone]
 ) -> Option | None:
     """`code` is the side's buttons, from the left."""
     if side == question.side and _by_place(question, ignored):
-        return next(iter(question.options[code.index(stone) :]), None)
+        # A press that was on its way before the question came names a stone.
+        return None if age < _TIME_TO_NOTICE else next(iter(question.options[code.index(stone) :]), None)
     return next((it for it in question.options if it.side == side and it.stone in (None, stone)), None)
 
 

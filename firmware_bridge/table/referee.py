@@ -15,7 +15,7 @@ from firmware_bridge.reconcile.verdicts import Coded, Finished, Reread, Status, 
 from firmware_bridge.rules import PASS, Cell, Game, Move, Setup, Side, Stone, other
 from firmware_bridge.table import words
 from firmware_bridge.table.adviser import Adviser
-from firmware_bridge.table.button_answers import is_too_new, pressed_option, with_buttons
+from firmware_bridge.table.button_answers import pressed_option, with_buttons
 from firmware_bridge.table.coaching import Coach
 from firmware_bridge.table.guide import Guide
 from firmware_bridge.table.ignoring import IgnoredCells
@@ -250,8 +250,8 @@ class Referee:
 
     def name(self, side: Side, stone: Stone) -> None:
         question, code = self.reconciler.status.question, self.game.setup.code(side)
-        option = question and self.linear and pressed_option(question, self.ignored.cells, side, stone, code)
-        if question and option and not is_too_new(question, self.ignored.cells, self.now - self._asked_at):
+        age, ignored = self.now - self._asked_at, self.ignored.cells
+        if question and self.linear and (option := pressed_option(question, age, ignored, side, stone, code)):
             self.answer(question, option)
         elif not (self.clearing or (self.coach and self.coach.takes_press())):
             self.reconciler.inbox.add(Press(self.now, side, stone))

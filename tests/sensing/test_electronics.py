@@ -176,3 +176,31 @@ def test_a_nudge_during_a_step_of_the_supply_is_no_drift():
     sensors.fields["b2"] -= 34
     zeros = sensors.step(supply=0.88).wait(120, scan=1).step(supply=1).cells.profile().zero
     assert zeros["b2"] == pytest.approx(ZEROS["b2"], abs=5)
+
+
+@pytest.mark.parametrize("fields", [(42, 0, 42, 75), (40, 80), (-30, -60, -90), (19, 62)], ids=str)
+def test_a_stone_that_lies_beside_an_empty_cell_is_no_drift(fields):
+    sensors = Sensors(hiss=1).wait(5)
+    for field in fields:
+        sensors.move(0.3, e5=field).wait(1200, scan=2)
+    landed = sensors.told(Landed)
+    sensors.move(e5=0).wait(5)
+    assert (sensors.told(Landed), sensors.cells.seated()) == (landed, STONES)
+
+
+def test_a_stone_that_passes_over_a_weak_field_does_not_make_it_drift():
+    sensors = Sensors().wait(5).move(e5=40).wait(5).move(e5=300).move(e5=40).wait(120, scan=1)
+    assert sensors.cells.profile().zero["e5"] == pytest.approx(ZEROS["e5"], abs=5)
+
+
+def test_a_zero_drifts_under_a_weak_field_too():
+    sensors = Sensors().wait(5).move(e5=40)
+    for drift in range(60):
+        sensors.move(0.01, e5=40 + drift).wait(60, scan=5)
+    assert sensors.move(e5=60).wait(5).told(Landed) == []
+    assert sensors.cells.profile().zero["e5"] == pytest.approx(ZEROS["e5"] + 60, abs=10)
+
+
+def test_what_is_left_when_a_stone_has_gone_is_an_error_of_the_zero():
+    sensors = Sensors().wait(5).move(b2=30).wait(120, scan=1).move(b2=40)
+    assert sensors.cells.profile().zero["b2"] == pytest.approx(ZEROS["b2"] + 30, abs=5)
