@@ -22,6 +22,7 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Setup
 from firmware_bridge.table.sitting import Sitting
 from hw.miswired import MISHAPS, Loom
+from hw.sensor_models import LinearModel
 
 _SPREAD = 0.06
 """Stones are put down with more care in a calibration than in a game."""
@@ -113,5 +114,7 @@ class NewBoard(BoardFiles):
         places = {cell: place for place, cell in enumerate(house.platform.cells) if cell in self._channel}
         for cell, place in places.items():
             simulation.hardware.zeros[place] = self._zero[cell]
+        if isinstance(simulation.hardware.sensors, LinearModel):
+            simulation.hardware.sensors.draw_noise_apart()
         simulation.loom = Loom(simulation.hardware, {self._channel[cell]: n for cell, n in places.items()})
         return simulation

@@ -103,3 +103,18 @@ def test_a_phone_that_is_put_away_gives_the_board_back(tmp_path, monkeypatch):
         keeper.try_to_open()
         assert bool(desk.state()["workshop"]) == bool(keeper.station.also_scan) == lent
     store.close()
+
+
+def test_a_new_board_has_the_same_magnets_however_often_it_is_scanned(tmp_path):
+    def strength_after(scans):
+        source = NewBoard(Setup(), linear=True, data=tmp_path, port=0)
+        source.survey()
+        hardware = source.simulation.hardware
+        for scan in range(scans):
+            hardware.sensors.stale.add(0)
+            hardware.poll(scan / 100)
+        hardware.put(0, "gold", 1, seconds=0.1)
+        hardware.poll(2)
+        return hardware.sensors.fields[0]
+
+    assert strength_after(1) == strength_after(50)
