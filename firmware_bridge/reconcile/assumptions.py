@@ -1,5 +1,6 @@
 """What a reading has to assume to play a turn, and what it has to leave in doubt."""
 
+import math
 from collections.abc import Iterator
 
 from firmware_bridge.reconcile import costs
@@ -17,7 +18,7 @@ def assumptions(reading: Reading, turn: Turn, now: float, known: Known) -> Assum
     """`reading` is as it was before the turn."""
     if turn.landing in reading.strays:  # Or else it was not seen, or it is a second thought.
         yield from _timing(reading, turn, now)
-    yield from _stone(turn, known)
+    yield from _stone(reading, turn, known)
     for off in reading.off:
         if off.cell != turn.move.origin:
             yield from _while_off(off, reading, turn)
@@ -52,17 +53,18 @@ def _timing(reading: Reading, turn: Turn, now: float) -> Assumed:
         yield costs.STRAY_PULSE if origin.state == "sunk" else costs.IN_AN_UPSET, 0
 
 
-def _stone(turn: Turn, known: Known) -> Assumed:
+def _stone(reading: Reading, turn: Turn, known: Known) -> Assumed:
     """How well the sensors and the press bear out the stone that was played."""
     landing, move, ignored = turn.landing, turn.move, known.expected.ignored
     yield costs.wrong_kind(landing.misfit(turn.after.stone_at(landing.cell) or "")), 0
     # A stone that tells its own kind needs no press, which may then have been for a cell that is not read.
-    if turn.press and (turn.press.stone != move.stone or (landing.misfits and ignored)):
+    if turn.press and (turn.press.stone != move.stone or (landing.misfits and ignored - {landing.cell})):
         yield costs.WASTED_PRESS, 0
     if landing.cell in ignored:
         yield costs.UNSEEN_PLACE if move.stone else costs.UNSEEN_STEP, 0
         if move.stone and not (turn.press or landing.misfits):
-            yield costs.UNSEEN_UNNAMED, 0
+            seen = [off.lifted for off in reading.off] + [stray.t for stray in reading.strays]
+            yield costs.UNSEEN_UNNAMED, min((t - landing.t for t in seen if t > landing.t), default=math.inf)
     elif move.origin in ignored:
         yield costs.UNSEEN_ORIGIN, 0
 

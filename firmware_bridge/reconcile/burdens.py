@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.costs import Cost
-from firmware_bridge.reconcile.expectation import Known, role_of
+from firmware_bridge.reconcile.expectation import REMOVED, Known, role_of
 from firmware_bridge.reconcile.reading import Off, Reading, Turn
 from firmware_bridge.rules import GOLD, Cell, Claim, Position
 
@@ -31,7 +31,8 @@ def burdens(reading: Reading, known: Known) -> list[Burden]:
         cost = costs.STRAY if known.permits(stray.key, role_of(stray)) else costs.DENIED
         found.append(Burden(cost, stray.t, stray.cell, costs.FAULT_AFTER))
     if last.due and not reading.off:
-        found.append(Burden(costs.REMOVAL_DUE, last.landing.t))
+        unseen = unseen_removals(last, known)
+        found.append(Burden(costs.UNSEEN_DUE if unseen else costs.REMOVAL_DUE, last.landing.t))
     names = [press for press in reading.presses if strays and press.t < strays[-1].t]
     for press in reading.presses:
         if press not in names[-1:]:
@@ -80,6 +81,15 @@ def held(reading: Reading) -> Off | None:
 def is_lost(off: Off, turn: Turn | None) -> bool:
     """Whether it stayed away over that turn, which had nothing to do with it."""
     return turn is not None and off.state != "knocked" and off.lifted < turn.landing.t - costs.FAULT_AFTER
+
+
+def unseen_removals(turn: Turn, known: Known) -> list[Off]:
+    """The stones on cells that are not read, which the open turn may have removed."""
+    return [
+        Off(cell, stone, turn.landing.t)
+        for cell in sorted(known.expected.ignored.intersection(turn.claim.removable))
+        if (stone := turn.after.stone_at(cell)) and known.permits((turn.landing.t, cell), REMOVED)
+    ]
 
 
 def second_claims(turn: Turn) -> list[Claim]:

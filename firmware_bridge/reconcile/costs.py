@@ -77,7 +77,7 @@ LATE = Cost("the stone stood before its turn had come", 55)
 UNSEEN_ORIGIN = Cost("a step from a cell that is not read", 10)
 UNSEEN_STEP = Cost("a step to a cell that is not read", 30)
 UNSEEN_PLACE = Cost("a stone placed on a cell that is not read", 40)
-UNSEEN_UNNAMED = Cost("no press had named that stone", 12)
+UNSEEN_UNNAMED = Cost("no press had named that stone", 35, {1.2: 20, 2.5: 12})  # By the time that it had.
 UNSEEN_REMOVAL = Cost("a removal from a cell that is not read", 30)
 
 # Paid for a stone that makes no turn. The time is how long it was away, or how long it stood.
@@ -109,6 +109,7 @@ JUST_PLAYED_OFF = Cost("the stone just played is off again", 10, {3: 70})
 IN_THE_CHAMBER = Cost("the mover's stone is in the chamber", 0)
 KNOCKED = Cost("a knocked stone is off", 0)
 REMOVAL_DUE = Cost("nothing has been removed for the code", 0, {ASK_NAME_AFTER: 20})
+UNSEEN_DUE = Cost("nothing was seen to be removed", 0, {ASK_NAME_AFTER: 20, 6: 35, ASK_BY: 55})
 PULSE_OWED = Cost("the chamber missed a stone", 0, {SINKING_AWAY: 20})
 PRESS_WAITING = Cost("a named stone has not come", 0, {4: 20, 6: 60})
 PRESSED_EARLY = Cost("a press while the other side was still playing", 15)

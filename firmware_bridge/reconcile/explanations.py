@@ -48,7 +48,9 @@ def _lift(reading: Reading, lift: Lift, known: Known) -> Iterator[Reading]:
         known_upset = any(off.state == "knocked" for off in company)
         if not known_upset:
             usual = not company or _one_turn_lifts(reading, [lifted, *company])
-            yield (reading if usual else reading.pay(costs.COINCIDENCE)).adding(off=lifted)
+            yield (away := (reading if usual else reading.pay(costs.COINCIDENCE)).adding(off=lifted))
+            for cell in sorted(known.expected.ignored) if lift.cell == reading.last.move.target else ():
+                yield from moved_on(away, Landing(lift.t, cell, reading.last.landing.misfits), known)
         if company:
             upset = (reading if known_upset else reading.pay(costs.UPSET)).reopened().adding(off=lifted)
             cells = lift.cell, *lift.company

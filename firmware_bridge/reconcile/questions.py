@@ -47,7 +47,11 @@ def role(reading: Reading, key: Key, told: int) -> Role:
 def disputes(rivals: Sequence[Reading], told: int, known: Known) -> Iterator[Question]:
     """A question for each landing in dispute, oldest first. The first rival is the leader."""
     turns = [turn for reading in rivals for turn in reading.last.since(told)]
-    for key in sorted({turn.landing.key for turn in turns}):
+    # Of a stone that may have been moved on unseen, only the second landing is asked about.
+    unseen = {
+        it.began for it in turns if it.began < it.landing.t and it.landing.cell in known.expected.ignored
+    }
+    for key in sorted({turn.landing.key for turn in turns if turn.landing.t not in unseen}):
         plays = [turn for turn in turns if turn.landing.key == key]
         roles = {role(reading, key, told) for reading in rivals}
         doubts = [doubt for reading in rivals for doubt in reading.doubts if doubt.turn.landing.key == key]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.acts import Landing, Press
 from firmware_bridge.reconcile.assumptions import assumptions, doubt_about
-from firmware_bridge.reconcile.burdens import is_lost
+from firmware_bridge.reconcile.burdens import is_lost, unseen_removals
 from firmware_bridge.reconcile.expectation import REMOVED, Known
 from firmware_bridge.reconcile.reading import Doubt, Off, Reading, Turn
 from firmware_bridge.rules import GOLD, Move, other
@@ -17,10 +17,11 @@ def onward(reading: Reading, now: float, known: Known) -> Iterator[Reading]:
     """Each next turn, and whatever may have been done on the cells that are not read."""
     last = reading.last
     if last.due:
-        for cell in sorted(known.expected.ignored.intersection(last.claim.removable)):
-            if (stone := last.after.stone_at(cell)) and known.permits((last.landing.t, cell), REMOVED):
-                unseen = reading.pay(costs.UNSEEN_REMOVAL, cell)
-                yield _remove(unseen, Off(cell, stone, last.landing.t), known)
+        for off in unseen_removals(last, known):
+            if off.stone != GOLD and 0 < last.landing.t - reading.stray_pulse < costs.SINKING_TAKES:
+                yield _remove(reading, off._replace(state="sunk"), known)
+            else:
+                yield _remove(reading.pay(costs.UNSEEN_REMOVAL, off.cell), off, known)
     elif not last.after.defeated():
         for landing in _playable(reading, now, known):
             for move in moves(reading, landing, known):

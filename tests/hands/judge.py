@@ -101,6 +101,10 @@ class Judge:
             for event in self.bench.events
         ):
             self._record(upset.fault_due, "missed faults", self._turn_at(upset.start), upset.habit)
+            self.counts["asked instead"] += any(
+                event["event"] == "question" and upset.start <= event["t"] <= upset.fault_due + ONE_SCAN
+                for event in self.bench.events
+            )
 
     def _compare(self, *, final):
         bench = self.bench

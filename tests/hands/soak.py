@@ -18,6 +18,7 @@ false faults      A fault while play was legal, or later than 1 s after an upset
 missed faults     Something that no legal turn explains stood for 2 s, and no fault had come by then. A
                   question will do where the manual allows one. An opposing stone may be held for 1.5 or
                   6 s before the 2 s begin. What happens on a failed sensor is left out.
+asked instead     Those of the missed faults for which a question had come by then.
 questions         Every `question` event, whether it was needed or not.
 corrections       Every `undo` event that no player asked for.
 
@@ -50,6 +51,7 @@ MISHAPS = (
     "left in question",
     "false faults",
     "missed faults",
+    "asked instead",
 )
 
 

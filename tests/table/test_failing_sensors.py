@@ -179,3 +179,34 @@ def test_a_press_that_was_on_its_way_does_not_answer_a_question_that_has_just_co
     while not table.state["question"]:
         table.wait(0.1)
     assert table.wait(0.3).press("east-left").wait(0.5).moves == OPENING
+
+
+@pytest.mark.parametrize("cell", ["c3", "e5"])
+def test_a_removal_from_an_ignored_cell_is_asked_about_though_nothing_follows_it(sensors, cell):
+    table = Tabletop(sensors, OPENING).phone("ignore", cell=cell).place("white", "d3").lift(cell).wait(15)
+    assert table.answer("option.removed").wait(5).last_move == f"white@d3x{cell}"
+
+
+def test_players_who_say_that_they_are_still_choosing_may_remove_another_stone(sensors):
+    table = Tabletop(sensors, OPENING).phone("ignore", cell="c3").place("white", "d3").wait(15)
+    table.answer("option.no").wait(30).lift("e5").sink().wait(2)
+    assert (table.last_move, len(table.said("question")), table.said("fault")) == ("white@d3xe5", 1, [])
+
+
+def test_a_stone_that_is_sunk_from_an_ignored_cell_before_the_landing_is_soon_asked_about(sensors):
+    table = Tabletop(sensors, OPENING).phone("ignore", cell="e5").lift("e5").sink(0.5).place("white", "d3")
+    assert table.wait(4).answer("option.removed").wait(1).last_move == "white@d3xe5"
+
+
+def test_a_step_that_is_moved_on_to_an_ignored_cell_is_asked_about(sensors):
+    table = Tabletop(sensors, OPENING).force("b1", 0).phone("ignore", cell="b1")
+    table.move("a1", "a2").wait(0.5).move("a2", "b1").wait(8)
+    assert (table.moves, table.said("fault")) == (OPENING, [])
+    assert table.answer("option.stepped_from").last_move == "a1-b1"
+
+
+def test_a_placed_stone_that_is_moved_on_to_an_ignored_cell_is_asked_about(sensors):
+    table = Tabletop(sensors, OPENING).force("d1", 0).phone("ignore", cell="d1")
+    table.place("white", "e1").wait(0.5).move("e1", "d1").wait(8)
+    assert (table.moves, table.said("fault")) == (OPENING, [])
+    assert table.answer("option.placed", cell="d1").last_move == "white@d1"
