@@ -8,7 +8,8 @@ from tests.web.browser.phone import CHROMIUM_OPTIONS, Phone
 
 @pytest.fixture(scope="package")
 def browser():
-    chromium = require("chromium", "chromium-browser", "google-chrome")
+    # The shell has no windows to draw, which nearly halves the work.
+    chromium = require("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_OPTIONS)
 
