@@ -13,6 +13,8 @@ def true_option(state: State, played: Game) -> int | None:
     question, unrecorded = state["question"], played.moves[len(state["moves"]) :]
     meanings = [option["message"] for option in question["options"]]
     asked = question["message"]["params"].get("parts", [question["message"]])[0]
+    if asked["key"] == "question.removed_or_stepped":  # The board may have announced that removal already.
+        unrecorded = played.moves[max(0, len(state["moves"]) - 1) :]
     true = (
         n for n, meaning in enumerate(meanings) if _is_true(meaning, asked, question["cells"], unrecorded)
     )

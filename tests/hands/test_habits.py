@@ -118,6 +118,14 @@ def test_players_answer_by_what_an_option_means():
     ]
 
 
+def test_players_stand_by_a_removal_that_the_board_has_announced():
+    moves = ["red@b3", "gold@c3", "white@d3xc3", "gold@c4"]
+    asked = Message("question.removed_or_stepped", stone="gold", cell="c3", target="c4")
+    options = [{"message": it.as_json()} for it in (Message("option.removed"), Message("option.stepped_to"))]
+    question = {"message": asked.as_json(), "cells": ["c3", "c4"], "options": options}
+    assert true_option({"moves": moves[:3], "question": question}, Game.new().play_all(moves)) == 0
+
+
 def test_the_soak_tells_a_game_and_saves_a_trace_that_replays(tmp_path, capsys):
     trace = tmp_path / "game.jsonl"
     assert soak.main(["--seed", "3", "--only", "--story", "--trace", str(trace)]) == 0
