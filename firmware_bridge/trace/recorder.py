@@ -18,6 +18,8 @@ from firmware_bridge.wording import ENGLISH
 
 REEL_BYTES = 256 * 1024
 REELS = 4
+_PAGE_BYTES = 4096
+"""A reel grows by pages. As one block that is moved whenever it grows, it would leave holes in the heap."""
 _OVERRUN = 3
 """A reel ends when the table is at rest. If it never is, then at this many times its size."""
 
@@ -36,12 +38,13 @@ class RecordedTable(Table):
     ) -> None:
         super().__init__(sitting, profile, house, new_coach=new_coach, ignored=ignored, listener=listener)
         self._reel_bytes = reel_bytes
-        self._reels: deque[tuple[bytes, bytearray]] = deque(maxlen=REELS)
+        self._reels: deque[tuple[bytes, list[bytearray]]] = deque(maxlen=REELS)
         self._change_reel()
 
     def recording(self) -> Iterator[str]:
         """A copy, so that any thread may read it."""
-        parts = [self._reels[0][0], *(bytes(lines) for _, lines in self._reels), _encoded({"t": self.now})]
+        pages = (bytes(page) for _, reel in self._reels for page in reel)
+        parts = [self._reels[0][0], *pages, _encoded({"t": self.now})]
         return (line.decode() for part in parts for line in part.splitlines(keepends=True))
 
     def read(self, t: float, cells: Mapping[Cell, float]) -> None:
@@ -93,8 +96,7 @@ class RecordedTable(Table):
         """Brings the table to a time that can be written exactly, and changes the reel if that is due."""
         t = max(round(t, 3), self.now)
         self.advance(t)
-        used = len(self._reels[-1][1])
-        if used > self._reel_bytes and (used > _OVERRUN * self._reel_bytes or self.at_rest()):
+        if self._used > self._reel_bytes and (self._used > _OVERRUN * self._reel_bytes or self.at_rest()):
             self._change_reel()
         return t
 
@@ -103,10 +105,15 @@ class RecordedTable(Table):
         opening = _encoded(to_fields(checkpoint))
         if checkpoint.readings:
             opening += _encoded({"t": self.now, "cells": checkpoint.readings})
-        self._reels.append((opening, bytearray()))
+        self._reels.append((opening, [bytearray()]))
+        self._used = 0
 
     def _record(self, t: float, **what: object) -> None:
-        self._reels[-1][1].extend(_encoded({"t": t, **what}))
+        line, pages = _encoded({"t": t, **what}), self._reels[-1][1]
+        if len(pages[-1]) > _PAGE_BYTES:
+            pages.append(bytearray())
+        pages[-1].extend(line)
+        self._used += len(line)
 
 
 def _encoded(fields: Mapping[str, object]) -> bytes:
