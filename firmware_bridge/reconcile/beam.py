@@ -15,7 +15,7 @@ from firmware_bridge.reconcile.reading import Reading
 from firmware_bridge.reconcile.turns import onward, with_removals
 
 _ACTS_KEPT = 100
-_SCAN, _TRIES_A_SCAN = 0.01, 11  # An act is read over several scans if need be, so that none of them is late.
+_SCAN, _TRIES_A_SCAN = 0.01, 9  # An act is read over several scans if need be, so that none of them is late.
 _MOST_TRIES = 48, 16  # For the leader, and for each other reading: strays can be played in many orders.
 
 

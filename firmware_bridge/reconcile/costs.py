@@ -36,7 +36,7 @@ class Cost:
 
 
 CLOSE = 25  # Readings within this of the leader are its rivals. A turn is announced when all of them have it.
-RATHER_THAN_A_FAULT = 15  # This lead is enough to correct a turn, if a fault would be called otherwise.
+RATHER_THAN_A_FAULT = 5  # This lead is enough to correct a turn, if a fault would be called otherwise.
 DECISIVE = 100  # A reading with a fault of its own must lead by this to take back an announced turn.
 WIDTH, MARGIN = 24, 140  # At most so many readings are kept, within so much of the leader.
 PAID_MARGIN = 100  # One that has paid this much more than the leader costs is dropped: only burdens are shed.
@@ -86,7 +86,7 @@ CHANGE_OF_MIND = Cost("a change of mind about the removal", 15, {10: 60})
 OUT_OF_THE_CHAMBER = Cost("a stone came back from the chamber", 40)
 BOTH_HANDS = Cost("another stone was lifted before this one was down", 30, {1: 60, 1.5: 80})
 WITHDRAWN = Cost("a stone was put down and taken away", 15, {0.8: 30})
-TAKEN_BACK = Cost("an announced turn was taken back by hand", 65, {SECOND_THOUGHTS_FOR: 100})
+TAKEN_BACK = Cost("an announced turn was taken back by hand", 70, {SECOND_THOUGHTS_FOR: 100})
 UPSET = Cost("stones were knocked", 45)
 COINCIDENCE = Cost("two stones left together by chance", 75)
 
@@ -106,7 +106,7 @@ HELD = Cost("the mover holds a stone", 5, {8: 15})
 MISSING = Cost("a stone is off that the mover may not step", 20, {FAULT_AFTER: 70})
 VICTIM_HELD = Cost("a stone is off that a code could remove", 20, {VICTIM_FIRST_FOR: 70})
 JUST_PLAYED_OFF = Cost("the stone just played is off again", 10, {3: 70})
-IN_THE_CHAMBER = Cost("the mover's stone is in the chamber", 0)
+IN_THE_CHAMBER = Cost("the mover's stone is in the chamber", 0, {FAULT_AFTER: 20})
 KNOCKED = Cost("a knocked stone is off", 0)
 REMOVAL_DUE = Cost("nothing has been removed for the code", 0, {ASK_NAME_AFTER: 20})
 UNSEEN_DUE = Cost("nothing was seen to be removed", 0, {ASK_NAME_AFTER: 20, 6: 35, ASK_BY: 55})

@@ -109,3 +109,15 @@ def test_one_hand_may_move_the_stone_on_as_the_other_removes(table):
 def test_later_the_same_two_stones_were_knocked(table):
     table.place("white", "d2").wait(4).lift("d2", "e5", wait=2)
     assert told(table, "fault")[0] == "fault.knocked"
+
+
+def test_a_legal_reading_that_is_a_little_cheaper_goes_before_a_fault():
+    table = Tabletop("linear", "red@a1 blue@e5").put("red", "a4", wait=1).lift("a4", wait=0.15)
+    table.put("gold", "d1", wait=1.5).put("red", "b3").wait(15).answer("option.placed").wait(5)
+    assert (table.moves, table.said("fault")) == ("red@a1 blue@e5 red@a4 gold@d1 a4-b3", [])
+
+
+def test_a_stone_is_likelier_off_centre_than_a_sinking_is_unearned():
+    table = Tabletop("linear", "red@a1 blue@e5 red@b3").force("c3", 298).wait(1).put("white", "d3")
+    table.lift("e5").sink().wait(20)
+    assert table.said("fault") == []
