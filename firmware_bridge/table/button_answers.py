@@ -19,12 +19,17 @@ def with_buttons(question: Question, ignored: frozenset[Cell]) -> Question:
 
 
 def pressed_option(
-    question: Question, age: float, ignored: frozenset[Cell], side: Side, stone: Stone, code: Sequence[Stone]
+    question: Question,
+    quiet: float,
+    ignored: frozenset[Cell],
+    side: Side,
+    stone: Stone,
+    code: Sequence[Stone],
 ) -> Option | None:
-    """`code` is the side's buttons, from the left."""
+    """`quiet` is the time since the question or the last act, and `code` the side's buttons from the left."""
     if side == question.side and _by_place(question, ignored):
-        # A press that was on its way before the question came names a stone.
-        return None if age < _TIME_TO_NOTICE else next(iter(question.options[code.index(stone) :]), None)
+        # A press that was on its way before the question came, or that is part of play, names a stone.
+        return None if quiet < _TIME_TO_NOTICE else next(iter(question.options[code.index(stone) :]), None)
     return next((it for it in question.options if it.side == side and it.stone in (None, stone)), None)
 
 

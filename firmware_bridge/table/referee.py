@@ -250,8 +250,13 @@ class Referee:
 
     def name(self, side: Side, stone: Stone) -> None:
         question, code = self.reconciler.status.question, self.game.setup.code(side)
-        age, ignored = self.now - self._asked_at, self.ignored.cells
-        if question and self.linear and (option := pressed_option(question, age, ignored, side, stone, code)):
+        busy = max(self._asked_at, self.reconciler.acted_at, *self.reconciler.inbox.touches.values())
+        quiet, ignored = self.now - busy, self.ignored.cells
+        if (
+            question
+            and self.linear
+            and (option := pressed_option(question, quiet, ignored, side, stone, code))
+        ):
             self.answer(question, option)
         elif not (self.clearing or (self.coach and self.coach.takes_press())):
             self.reconciler.inbox.add(Press(self.now, side, stone))

@@ -210,3 +210,14 @@ def test_a_placed_stone_that_is_moved_on_to_an_ignored_cell_is_asked_about(senso
     table.place("white", "e1").wait(0.5).move("e1", "d1").wait(8)
     assert (table.moves, table.said("fault")) == (OPENING, [])
     assert table.answer("option.placed", cell="d1").last_move == "white@d1"
+
+
+def test_a_press_does_not_answer_a_question_that_a_returning_stone_is_about_to_settle():
+    table = Tabletop("linear", OPENING).force("b1", 0).phone("ignore", cell="b1").lift("a1").wait(15)
+    assert table.phase == "asking"
+    assert table.put("red", "a1", wait=0.3).press("east-left").wait(1).moves == OPENING
+
+
+def test_a_press_that_follows_another_act_at_once_is_no_answer():
+    table = Tabletop("linear", OPENING).force("b1", 0).phone("ignore", cell="b1").lift("a1").wait(15)
+    assert table.lift("e5", wait=0.3).put("blue", "e5").press("east-left").wait(0.5).moves == OPENING
