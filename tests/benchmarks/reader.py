@@ -20,10 +20,9 @@ def measure(_):
         yield Figure(f"Landing to announcement, median, {sensors}", 1000 * median(delays), PROMISED, "ms", 1)
     for sensors in ("linear", "presence"):
         short, long = (one_long_game(sensors, rounds) for rounds in (ROUNDS, 10 * ROUNDS))
-        times = [[seconds_to_replay(trace) for trace in (short, long)] for _ in range(5)]
-        ten_short, one_long = (
-            1000 * share * min(t) for share, t in zip((10, 1), zip(*times, strict=True), strict=True)
-        )
+        # Both sides take as long, since a shorter one would more often fit into a quick spell.
+        times = [(seconds_to_replay(*[short] * 10), seconds_to_replay(long)) for _ in range(5)]
+        ten_short, one_long = (1000 * min(side) for side in zip(*times, strict=True))
         yield Figure(
             f"A trace ten times as long, against ten short ones, {sensors}", one_long, ten_short, "ms", 1.1
         )
@@ -39,7 +38,8 @@ def one_long_game(sensors, rounds):
     return "".join(table.table.recording())
 
 
-def seconds_to_replay(trace):
+def seconds_to_replay(*traces):
     began = time.process_time()
-    replay(trace)
+    for trace in traces:
+        replay(trace)
     return time.process_time() - began
