@@ -21,7 +21,7 @@ from firmware_bridge.reconcile.status import status_of
 from firmware_bridge.reconcile.turns import start
 from firmware_bridge.reconcile.verdicts import Finished, Status, TooLate, Verdict
 from firmware_bridge.reconcile.way_back import Fix, Standing, sources
-from firmware_bridge.rules import Move, Side
+from firmware_bridge.rules import Cell, Move, Side
 from firmware_bridge.sensing import Change, Shifted
 
 _SETTLED_AFTER = 10.0
@@ -125,6 +125,11 @@ class Reconciler:
                 act._replace(misfits=misfits) if isinstance(act, Landing) and act.cell == cell else None
             )
         )
+
+    def read_again(self, cell: Cell) -> None:
+        """An ignored cell is read again. It is taken to be right, until a change says otherwise."""
+        if self._restoration:
+            self._restoration.take_as_right(cell)
 
     def forget_press(self, side: Side) -> None:
         """The side's last press was not meant to name a stone."""

@@ -93,7 +93,7 @@ def _enter(referee: Referee, sensors: Cells | None, move: Move) -> None:
 def _read_again(referee: Referee, sensors: Cells | None, cell: Cell) -> None:
     """Tells the reconciler how the cell differs from what it was taken to hold."""
     wanted = referee.reconciler.leader.last.after.stone_at(cell)
-    referee.ignored.discard(cell)
+    referee.read_again(cell)
     if not sensors:
         return
     seated = sensors.seated()

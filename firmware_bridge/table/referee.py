@@ -271,6 +271,10 @@ class Referee:
             self.ignored.add(new)
             self.announce("notice", together(Message("notice.ignoring", cells=new), advice))
 
+    def read_again(self, cell: Cell) -> None:
+        self.ignored.discard(cell)
+        self.reconciler.read_again(cell)
+
     def _as_put(self, question: Question) -> Question:
         return with_buttons(question, self.ignored.cells) if self.linear else question
 

@@ -235,7 +235,7 @@ class Table:
         # A turn in doubt may rest on the cell's not being read.
         if referee.ignored.on_probation and self._offline is None and not self._reconciler.in_doubt:
             for cell in referee.ignored.well(now, cells, self._reconciler.leader.last.after.board()):
-                referee.ignored.discard(cell)
+                referee.read_again(cell)
                 referee.announce("notice", Message("notice.sensor_well", cell=cell))
         referee.settle()
         while referee.coach and referee.coach.follow():

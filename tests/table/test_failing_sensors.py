@@ -221,3 +221,13 @@ def test_a_press_does_not_answer_a_question_that_a_returning_stone_is_about_to_s
 def test_a_press_that_follows_another_act_at_once_is_no_answer():
     table = Tabletop("linear", OPENING).force("b1", 0).phone("ignore", cell="b1").lift("a1").wait(15)
     assert table.lift("e5", wait=0.3).put("blue", "e5").press("east-left").wait(0.5).moves == OPENING
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_stone_that_left_an_ignored_cell_is_not_waited_for_once_that_is_read_again(sensors, by_hand):
+    table = Tabletop(sensors, OPENING).phone("ignore", cell="c3").phone("new-game").lift("c3")
+    if by_hand:
+        table.phone("ignore", cell="c3", on=False)
+    table.wait(6).lift("a1", "b3", "e5").wait(5)
+    assert (table.state["ignored"], table.state["standing"]) == ([], {})
+    assert table.play("red@c3").moves == "red@c3"
