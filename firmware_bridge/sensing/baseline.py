@@ -226,7 +226,8 @@ class Baseline:
         least = 0 if sensor.occasion == "hands" else _LEAST_TOUCH * self._weakest
         jumped = settled and abs(field - sensor.calm) > max(least, _DRIFT_STEP[sensor.occasion] * noise)
         if sensor.empty:
-            if jumped and not sensor.vacated:
+            faded = sensor.anchor * (sensor.anchor - field) > abs(sensor.anchor) * noise
+            if (jumped and not sensor.vacated) or (settled and faded):
                 sensor.anchor = field if abs(field) > _FROM_NEIGHBOURS * self._weakest else 0.0
         elif sensor.touched or jumped:
             sensor.anchor, sensor.lasting_doubt = field, sensor.doubt

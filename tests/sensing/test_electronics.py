@@ -204,3 +204,9 @@ def test_a_zero_drifts_under_a_weak_field_too():
 def test_what_is_left_when_a_stone_has_gone_is_an_error_of_the_zero():
     sensors = Sensors().wait(5).move(b2=30).wait(120, scan=1).move(b2=40)
     assert sensors.cells.profile().zero["b2"] == pytest.approx(ZEROS["b2"] + 30, abs=5)
+
+
+def test_a_weak_field_that_leaves_by_little_more_than_the_noise_is_not_kept_up():
+    sensors = Sensors(noise=24).wait(5).move(b1=227).move(0.01, e5=39).wait(9)
+    sensors.move(0.01, e5=6).wait(120, scan=1).move(e5=445).wait(5).move(e5=0).wait(1)
+    assert sensors.cells.profile().zero["e5"] == pytest.approx(ZEROS["e5"], abs=8)
