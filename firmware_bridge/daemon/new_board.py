@@ -24,8 +24,8 @@ from firmware_bridge.table.sitting import Sitting
 from hw.miswired import MISHAPS, Loom
 from hw.sensor_models import LinearModel
 
-_SPREAD = 0.06
-"""Stones are put down with more care in a calibration than in a game."""
+_SPREAD = 0.03
+"""Stones are put down with care here. The spread counts twice: in the cell's gain, and in the stone."""
 
 
 class _Workpiece(Simulation):
