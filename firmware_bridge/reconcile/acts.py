@@ -14,6 +14,7 @@ class Lift(NamedTuple):
     cell: Cell
     unseen: bool = False  # It happened while there were no readings.
     company: tuple[Cell, ...] = ()  # The cells that were emptied a moment before.
+    shaky: bool = False  # Its sensor was flickering at the time.
 
 
 class Landing(NamedTuple):
@@ -24,6 +25,8 @@ class Landing(NamedTuple):
     tapped: float = 0.0  # When it was lifted again, if that was before it had rested.
     company: tuple[Cell, ...] = ()  # The cells on which other stones landed at the same moment.
     origin: Cell | None = None  # Where one reading takes the stone to come from. None is the reserve.
+    shaky: bool = False
+    assumed: bool = False  # No sensor saw it, since its cell is not read.
 
     @property
     def key(self) -> Key:

@@ -22,7 +22,7 @@ def assumptions(reading: Reading, turn: Turn, now: float, known: Known) -> Assum
     for off in reading.off:
         if off.cell != turn.move.origin:
             yield from _while_off(off, reading, turn)
-    if turn.move.stone and turn.landing.cell not in known.expected.ignored:
+    if turn.move.stone and not turn.landing.assumed:
         yield from _after_removals(reading, turn)
     theirs = reading.press_by(other(turn.position.turn))
     if theirs and 0 < turn.landing.t - theirs.t <= costs.PRESSED_EARLY_BY:
@@ -44,7 +44,7 @@ def _timing(reading: Reading, turn: Turn, now: float) -> Assumed:
         yield costs.LATE, 0
     elif turn.move.origin != last.move.target:
         yield costs.QUICK_REPLY, t - last.landing.t
-    elif reading.doubts:
+    elif turn.move.origin in reading.unnamed():
         yield costs.STEPPED_UNNAMED, t - last.landing.t
     in_reach = not last.move.origin or turn.move.target in turn.after.setup.reach[last.move.origin]
     if origin and t - origin.lifted < costs.SLID and in_reach and may_be_moved_on(origin, last):
@@ -58,15 +58,18 @@ def _stone(reading: Reading, turn: Turn, known: Known) -> Assumed:
     landing, move, ignored = turn.landing, turn.move, known.expected.ignored
     yield costs.wrong_kind(landing.misfit(turn.after.stone_at(landing.cell) or "")), 0
     # A stone that tells its own kind needs no press, which may then have been for a cell that is not read.
-    if turn.press and (turn.press.stone != move.stone or (landing.misfits and ignored - {landing.cell})):
+    if turn.press and (turn.press.stone != move.stone or (ignored and landing.misfits and not landing.assumed)):
         yield costs.WASTED_PRESS, 0
-    if landing.cell in ignored:
-        yield costs.UNSEEN_PLACE if move.stone else costs.UNSEEN_STEP, 0
-        if move.stone and not (turn.press or landing.misfits):
+    if not landing.assumed:
+        if move.origin in ignored and not reading.off_from(move.origin):
+            yield costs.UNSEEN_ORIGIN, 0
+    elif not move.stone:
+        yield costs.UNSEEN_STEP, 0
+    else:
+        yield costs.UNSEEN_NAMED if turn.press and known.expected.linear else costs.UNSEEN_PLACE, 0
+        if not (turn.press or landing.misfits):
             seen = [off.lifted for off in reading.off] + [stray.t for stray in reading.strays]
             yield costs.UNSEEN_UNNAMED, min((t - landing.t for t in seen if t > landing.t), default=math.inf)
-    elif move.origin in ignored:
-        yield costs.UNSEEN_ORIGIN, 0
 
 
 def _while_off(off: Off, reading: Reading, turn: Turn) -> Assumed:
@@ -102,8 +105,10 @@ def _after_removals(reading: Reading, turn: Turn) -> Assumed:
 def doubt_about(reading: Reading, turn: Turn, known: Known) -> Doubt | None:
     if turn.move.stone and not turn.landing.misfits and (why := _doubt_about_name(reading, turn, known)):
         return Doubt(why, turn, turn.landing.cell)
-    shaky = [cell for cell in (turn.move.target, turn.move.origin) if cell and known.distrusts(cell)]
-    return Doubt(costs.UNSURE, turn, shaky[0]) if shaky else None
+    if turn.landing.assumed or turn.landing.shaky:
+        return Doubt(costs.UNSURE, turn, turn.landing.cell)
+    origin, off = turn.move.origin, reading.off_from(turn.move.origin)
+    return Doubt(costs.UNSURE, turn, origin) if origin and (not off or off.shaky) else None
 
 
 def _doubt_about_name(reading: Reading, turn: Turn, known: Known) -> Cost | None:
@@ -114,7 +119,7 @@ def _doubt_about_name(reading: Reading, turn: Turn, known: Known) -> Cost | None
         wary = expected.ignored or t - press.t > costs.RENAME_FOR
         return costs.CROSSED if theirs and press.t < theirs.t < t - (0 if wary else costs.PROMPTLY) else None
     only_one = sum(map(bool, turn.position.reserve(side).values())) == 1 and not expected.linear
-    if only_one or known.permitted_after(reading.last) or turn.landing.cell in expected.ignored:
+    if only_one or known.permitted_after(reading.last) or turn.landing.assumed:
         return None
     if theirs and theirs.t < t:
         return costs.NAMED_BY_OTHER

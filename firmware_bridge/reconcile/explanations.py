@@ -42,7 +42,7 @@ def _lift(reading: Reading, lift: Lift, known: Known) -> Iterator[Reading]:
     elif not stone or reading.off_from(lift.cell):
         yield reading
     else:
-        lifted = Off(lift.cell, stone, lift.t, "unseen" if lift.unseen else "held")
+        lifted = Off(lift.cell, stone, lift.t, "unseen" if lift.unseen else "held", lift.shaky)
         others = () if lift.unseen else (*reading.off, *reading.last.removed)
         company = [off for off in others if off.cell in lift.company]
         known_upset = any(off.state == "knocked" for off in company)
@@ -50,7 +50,8 @@ def _lift(reading: Reading, lift: Lift, known: Known) -> Iterator[Reading]:
             usual = not company or _one_turn_lifts(reading, [lifted, *company])
             yield (away := (reading if usual else reading.pay(costs.COINCIDENCE)).adding(off=lifted))
             for cell in sorted(known.expected.ignored) if lift.cell == reading.last.move.target else ():
-                yield from moved_on(away, Landing(lift.t, cell, reading.last.landing.misfits), known)
+                there = Landing(lift.t, cell, reading.last.landing.misfits, assumed=True)
+                yield from moved_on(away, there, known)
         if company:
             upset = (reading if known_upset else reading.pay(costs.UPSET)).reopened().adding(off=lifted)
             cells = lift.cell, *lift.company
@@ -115,7 +116,7 @@ def _tap(reading: Reading, tap: Landing, known: Known) -> Iterator[Reading]:
     yield reading
     for landed in _landing(reading.pay(costs.SNATCHED, tap.cell, tap.tapped - tap.t), tap, known):
         for played in onward(landed, tap.t, known):
-            if played.last.landing.key == tap.key and not played.doubts:
+            if played.last.landing.key == tap.key and tap.cell not in played.unnamed():
                 yield from _lift(played, Lift(tap.tapped, tap.cell), known)
 
 

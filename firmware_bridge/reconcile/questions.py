@@ -48,20 +48,19 @@ def disputes(rivals: Sequence[Reading], told: int, known: Known) -> Iterator[Que
     """A question for each landing in dispute, oldest first. The first rival is the leader."""
     turns = [turn for reading in rivals for turn in reading.last.since(told)]
     # Of a stone that may have been moved on unseen, only the second landing is asked about.
-    unseen = {
-        it.began for it in turns if it.began < it.landing.t and it.landing.cell in known.expected.ignored
-    }
+    unseen = {turn.began for turn in turns if turn.landing.assumed and turn.began < turn.landing.t}
     for key in sorted({turn.landing.key for turn in turns if turn.landing.t not in unseen}):
         plays = [turn for turn in turns if turn.landing.key == key]
         roles = {role(reading, key, told) for reading in rivals}
         doubts = [doubt for reading in rivals for doubt in reading.doubts if doubt.turn.landing.key == key]
         leading = doubts and doubts[0] in rivals[0].doubts
-        if leading and doubts[0].why is costs.UNSURE_REMOVAL:
+        other_removal = len(roles) == 1 and not plays[0].due
+        if doubts and doubts[0].why is costs.UNSURE_REMOVAL and (leading or other_removal):
             yield _about_removal(doubts[0], known)
         elif leading or len(roles) > 1:
             yield (
-                _about_removed_stone(plays, roles, known)
-                or _about_kind(plays, roles, {doubt.why for doubt in doubts}, known)
+                _about_removed_stone(plays, roles)
+                or _about_kind(plays, roles, {doubt.why for doubt in doubts})
                 or _about_landing(plays, roles, turns, known)
             )
 
@@ -69,8 +68,10 @@ def disputes(rivals: Sequence[Reading], told: int, known: Known) -> Iterator[Que
 def due(asked: Question, rivals: Sequence[Reading], acted: float) -> float:
     """When waiting has failed to settle it. Never, if the leader calls the landing a fault."""
     astray = [any(stray.key == asked.key for stray in rival.strays) for rival in rivals]
-    doubts = {doubt.why for rival in rivals for doubt in rival.doubts if doubt.cell in asked.cells}
-    (landed, cell), unnamed = asked.key, doubts and doubts <= set(costs.NAMELESS)
+    doubts = [doubt for rival in rivals for doubt in rival.doubts if doubt.cell in asked.cells]
+    (landed, cell), unnamed = asked.key, doubts and all(doubt.why in costs.NAMELESS for doubt in doubts)
+    if any(doubt.turn.landing.assumed for doubt in doubts):
+        landed = acted  # A stone that is on its way to a cell that is read needs time to get there.
     if astray[0] and (not unnamed or rivals[0].off):
         return math.inf
     if not doubts and cell not in rivals[0].standing():
@@ -80,11 +81,11 @@ def due(asked: Question, rivals: Sequence[Reading], acted: float) -> float:
     return min(acted + costs.ASK_AFTER, landed + costs.ASK_BY)
 
 
-def _about_removed_stone(plays: list[Turn], roles: set[Role], known: Known) -> Question | None:
+def _about_removed_stone(plays: list[Turn], roles: set[Role]) -> Question | None:
     """If what one reading has placed is to another the stone that the turn before removed."""
     for turn in plays:
         key, cell, side = turn.landing.key, turn.landing.cell, turn.position.turn
-        if not (turn.move.stone and turn.before) or cell in known.expected.ignored:
+        if not (turn.move.stone and turn.before) or turn.landing.assumed:
             continue
         for off in turn.before.removed:
             if off.cell == cell and BACK in roles:
@@ -149,7 +150,7 @@ def about_name(position: Position, key: Key, steps: Iterable[Option] = ()) -> Qu
     return Question(Message("question.which_stone", side=side, cell=cell), options, (cell,), key, side)
 
 
-def _about_kind(plays: list[Turn], roles: set[Role], whys: set[Cost], known: Known) -> Question | None:
+def _about_kind(plays: list[Turn], roles: set[Role], whys: set[Cost]) -> Question | None:
     """If the stone may have been placed, and nobody has named it for certain."""
     kinds = {turn.move.stone for turn in plays if turn.move.stone}
     if len(kinds) < (1 if whys & {*costs.NAMELESS, costs.CROSSED} else 2):
@@ -162,7 +163,7 @@ def _about_kind(plays: list[Turn], roles: set[Role], whys: set[Cost], known: Kno
         turn.position, turn.landing.key, [_choice(it, Ruling(it), legal=it in played)[0] for it in steps]
     )
     side, cell = asked.side, turn.landing.cell
-    if cell in known.expected.ignored:
+    if turn.landing.assumed:
         return asked._replace(message=Message("question.which_stone_unread", side=side, cell=cell))
     if costs.CROSSED not in whys:
         return asked

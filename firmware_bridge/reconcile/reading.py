@@ -15,6 +15,7 @@ class Off(NamedTuple):
     stone: Stone
     lifted: float
     state: Literal["held", "sunk", "knocked", "unseen"] = "held"
+    shaky: bool = False  # Its sensor was flickering, or is not read.
 
 
 class Turn(NamedTuple):
@@ -134,9 +135,12 @@ class Reading(NamedTuple):
         doubts = tuple(doubt for doubt in self.doubts if doubt.turn.key != last.key or not doubt.turn.removed)
         return self._replace(last=last.removing(), off=(*self.removed(), *self.off), owed=owed, doubts=doubts)
 
+    def unnamed(self) -> list[Cell]:
+        """Where stones were placed whose kind is not known."""
+        return [doubt.cell for doubt in self.doubts if doubt.why in NAMELESS]
+
     def standing(self) -> dict[Cell, Stone | None]:
         """The stones on the platform. None is one whose kind is not known."""
-        unnamed = [doubt.cell for doubt in self.doubts if doubt.why in NAMELESS]
-        board = self.last.after.board()
+        board, unnamed = self.last.after.board(), self.unnamed()
         stones = {at: None if at in unnamed else board[at] for at in board if not self.off_from(at)}
         return stones | {stray.cell: stray.stone for stray in self.strays}

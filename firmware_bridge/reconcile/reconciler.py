@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 
 from firmware_bridge.reconcile import costs, questions
-from firmware_bridge.reconcile.acts import Act, Key, Landing, Look, Press
+from firmware_bridge.reconcile.acts import Act, Key, Landing, Lift, Look, Press
 from firmware_bridge.reconcile.announcer import Announcer, removals_final
 from firmware_bridge.reconcile.beam import Beam, Weighed
 from firmware_bridge.reconcile.expectation import REMOVED, Expectation, Known, Ruling
@@ -190,6 +190,8 @@ class Reconciler:
             # Players who follow the way back agree with the board, so the other accounts of the past go.
             is_loyal, most = self._announcer.is_loyal, leader.last.number
             self._beam.keep(lambda it: is_loyal(it.reading) and it.reading.last.number <= most)
+        if isinstance(act, Lift | Landing):  # It may be read again when the sensor is better, or worse.
+            act = act._replace(shaky=known.distrusts(act.cell))
         self._beam.unread.append(act)
         if isinstance(act, Landing) and not act.tapped and leader.off_from(act.cell):
             self.shuffled |= len(leader.off) > 1 and not known.expected.linear

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.burdens import held, may_be_moved_on
 from firmware_bridge.reconcile.expectation import Known
 from firmware_bridge.reconcile.reading import Reading, Turn
@@ -23,7 +22,7 @@ def status_of(reading: Reading, coded: Turn | None, leaving: Collection[Cell], k
             if turn and not (it.cell in turn.claim.removable or may_be_moved_on(it, turn))
         ),
         _steps(reading, leaving, known),
-        next((doubt.cell for doubt in reading.doubts if doubt.why in costs.NAMELESS), None),
+        next(iter(reading.unnamed()), None),
     )
 
 

@@ -18,7 +18,7 @@ def onward(reading: Reading, now: float, known: Known) -> Iterator[Reading]:
     last = reading.last
     if last.due:
         for off in unseen_removals(last, known):
-            if off.stone != GOLD and 0 < last.landing.t - reading.stray_pulse < costs.SINKING_TAKES:
+            if off.stone != GOLD and abs(last.landing.t - reading.stray_pulse) < costs.SINKING_TAKES:
                 yield _remove(reading, off._replace(state="sunk"), known)
             else:
                 yield _remove(reading.pay(costs.UNSEEN_REMOVAL, off.cell), off, known)
@@ -37,10 +37,11 @@ def _playable(reading: Reading, now: float, known: Known) -> Iterator[Landing]:
         # A turn that was accepted had its chance as it landed. Playing it later would only dodge a price.
         if not crowd and (stray.t >= now or stray.t < last.landing.t or stray.key not in known.accepted):
             yield stray
-    if ignored and (reading.off or reading.strays or reading.presses) and last.landing.cell not in ignored:
+    if ignored and (reading.off or reading.strays or reading.presses) and not last.landing.assumed:
         soonest = math.nextafter(last.landing.t, math.inf)  # That time itself names the last turn's removals.
         origins = None, *(off.cell for off in reading.in_hand())
-        yield from (Landing(soonest, cell, origin=origin) for cell in sorted(ignored) for origin in origins)
+        for cell in sorted(ignored):
+            yield from (Landing(soonest, cell, origin=origin, assumed=True) for origin in origins)
 
 
 def moves(reading: Reading, landing: Landing, known: Known) -> list[Move]:
@@ -103,6 +104,6 @@ def _remove(reading: Reading, off: Off, known: Known) -> Reading:
     after = reading.without(off=off)._replace(last=turn)
     if off.stone != GOLD and off.state == "held":
         after = after.adding(owed=off)
-    if known.distrusts(off.cell) and not known.vouches((turn.landing.t, off.cell), REMOVED):
+    if off.shaky and not known.vouches((turn.landing.t, off.cell), REMOVED):
         after = after.adding(doubts=Doubt(costs.UNSURE_REMOVAL, turn, off.cell))
     return after
