@@ -49,6 +49,10 @@ class Known:
     def vouches(self, key: Key, role: Role) -> bool:
         return key in self.rulings and self.rulings[key].only == role
 
+    def allow_removals_again(self) -> None:
+        """Whoever said that a stone was not removed may since have removed it, on a cell that is not read."""
+        self.rulings = {key: ruling for key, ruling in self.rulings.items() if REMOVED not in ruling.never}
+
     def distrusts(self, cell: Cell) -> bool:
         return cell in self.expected.ignored or cell in self.expected.unreliable
 

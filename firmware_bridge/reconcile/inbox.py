@@ -11,7 +11,7 @@ from firmware_bridge.sensing import Change, Landed, Lifted, Passed, Stirred, Tou
 
 class Inbox:
     def __init__(self) -> None:
-        self.touches: dict[Cell, float] = {}  # Since when a stone is on or above each, and not at rest.
+        self._touches: dict[Cell, float] = {}  # Since when a stone is on or above each, and not at rest.
         self.leaving: dict[Cell, float] = {}  # Since when a stone is moving that is not known to be lifted.
         self._resumed = self._pulsed = self._lifted = -math.inf
         self._waiting: list[Act] = []
@@ -19,7 +19,7 @@ class Inbox:
 
     def observe(self, change: Change) -> None:
         t, cell = change.t, change.cell
-        self.touches.pop(cell, None)
+        self._touches.pop(cell, None)
         match change:
             case Stirred(moving=True):
                 self.leaving[cell] = t
@@ -28,7 +28,7 @@ class Inbox:
             case Stirred():
                 self.leaving.pop(cell, None)
             case Touched():
-                self.touches[cell] = t
+                self._touches[cell] = t
             case Lifted():
                 self.leaving[cell] = self._lifted = t
                 self.add(Lift(t, cell, t <= self._resumed))
@@ -36,11 +36,11 @@ class Inbox:
                 self.add(Landing(t, cell, costs.misfits(shares), t <= self._resumed + costs.TOGETHER))
 
     def resume(self, t: float) -> None:
-        self.touches, self.leaving, self._resumed = {}, {}, t
+        self._touches, self.leaving, self._resumed = {}, {}, t
         self.add(Look(t, resumed=True))
 
     def disregard(self, cells: Collection[Cell]) -> None:
-        self.touches = {cell: t for cell, t in self.touches.items() if cell not in cells}
+        self._touches = {cell: t for cell, t in self._touches.items() if cell not in cells}
         self.leaving = {cell: t for cell, t in self.leaving.items() if cell not in cells}
         self._waiting = [act for act in self._waiting if getattr(act, "cell", None) not in cells]
 
@@ -54,7 +54,7 @@ class Inbox:
 
     def settling_since(self, unreliable: Collection[Cell] = (), strays: Iterable[Landing] = ()) -> float:
         """Timers stand still from here on, since what is settling may explain everything."""
-        moments = [t for cell, t in self.touches.items() if cell not in unreliable]
+        moments = [t for cell, t in self._touches.items() if cell not in unreliable]
         moments += [self.leaving.get(stray.cell, math.inf) for stray in strays]
         return min([*moments, *(act.t for act in self._waiting)], default=math.inf)
 
@@ -63,7 +63,7 @@ class Inbox:
         if not self._waiting:
             return math.inf
         act = self._waiting[0]
-        held_up = any(t <= _place(act) + costs.TOGETHER for t in self.touches.values())
+        held_up = any(t <= _place(act) + costs.TOGETHER for t in self._touches.values())
         return act.t + held_up * costs.LONGEST_WAIT
 
     def next(self, now: float) -> Act | None:

@@ -34,7 +34,7 @@ class Reconciler:
         self.shuffled = False  # Several stones were off at once, and presence sensors cannot see a swap.
         self.errands: tuple[Fix, ...] = ()  # The part of the last way back that lies on ignored cells.
         self._restoration: Restoration | None = None
-        self._clock = self._paused_at = self.acted_at = 0.0
+        self._clock = self._paused_at = self._acted_at = 0.0
         self._news: list[Verdict] = []
         self._begin(expected, unfinished)
 
@@ -73,7 +73,7 @@ class Reconciler:
         leader, quiet = self.leader, _SETTLED_AFTER if self.leader.last.removed else costs.RENAME_FOR
         busy = self.restoring or self.in_doubt or leader.off or leader.strays or leader.presses
         reading = self._beam.unread or self.inbox.settling_since() < math.inf
-        if busy or reading or now <= self.acted_at + quiet:
+        if busy or reading or now <= self._acted_at + quiet:
             return False
         return all(it.strays or it.off or it.last.key == leader.last.key for _, it, *_ in self.readings())
 
@@ -182,7 +182,7 @@ class Reconciler:
 
     def _take(self, act: Act) -> None:
         leader, known = self.leader, self._known
-        self.acted_at, self._stale = max(self.acted_at, act.t), True
+        self._acted_at, self._stale = max(self._acted_at, act.t), True
         if self._restoration:
             self._restoration.take(act)
             return
@@ -190,6 +190,8 @@ class Reconciler:
             # Players who follow the way back agree with the board, so the other accounts of the past go.
             is_loyal, most = self._announcer.is_loyal, leader.last.number
             self._beam.keep(lambda it: is_loyal(it.reading) and it.reading.last.number <= most)
+        if leader.last.due and not isinstance(act, Lift):
+            known.allow_removals_again()
         if isinstance(act, Lift | Landing):  # It may be read again when the sensor is better, or worse.
             act = act._replace(shaky=known.distrusts(act.cell))
         self._beam.unread.append(act)
@@ -219,7 +221,7 @@ class Reconciler:
             readings = readings[:1]
         question, due = dispute, math.inf
         if dispute and not (before.question and before.question.key == dispute.key):
-            due = questions.due(dispute, readings, self.acted_at)
+            due = questions.due(dispute, readings, self._acted_at)
             question = dispute if self._clock >= due else None
         fault = standing_fault(leader, self._known, before.fault, question.cells if question else ())
         trouble = trouble_since(leader, fault)

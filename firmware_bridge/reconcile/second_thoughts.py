@@ -21,7 +21,11 @@ def moved_on(reading: Reading, landing: Landing, known: Known) -> Iterator[Readi
     if removal_made or landing.t > off.lifted + costs.CARRIED_FOR:
         return
     earlier, landing = _rewound(reading.without(off=off)), landing._replace(origin=last.move.origin)
-    earlier = earlier.adding(off=off._replace(cell=landing.origin, shaky=known.distrusts(landing.origin))) if landing.origin else earlier
+    earlier = (
+        earlier.adding(off=off._replace(cell=landing.origin, shaky=known.distrusts(landing.origin)))
+        if landing.origin
+        else earlier
+    )
     if last.press and not earlier.press_by(last.press.side):
         earlier = earlier.adding(presses=last.press)
     for move in moves(earlier, landing, known):

@@ -10,14 +10,18 @@ from typing import NamedTuple
 
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
+from firmware_bridge.reconcile.acts import Press
+from firmware_bridge.reconcile.questions import Question
 from firmware_bridge.rules import Cell, Side
 from firmware_bridge.table import commands
+from firmware_bridge.table.button_answers import pressed_twice
 from firmware_bridge.table.command_handlers import obey
 from firmware_bridge.table.referee import Referee
 from firmware_bridge.table.sitting import LEVELS, Level
 
 HOLD = 2.0
 LEVEL_SHOWN = 4.0
+_TWICE_WITHIN = 1.0
 _CODE_BANK = ("left", "gold", "right")
 
 
@@ -27,12 +31,20 @@ class _Down(NamedTuple):
     stones: frozenset[Cell]
 
 
+class _FirstPress(NamedTuple):
+    """It answers the question if it is made again, and else names a stone."""
+
+    press: Press
+    question: Question
+
+
 class Buttons:
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
         self._undo_down: float | None = None
         self._undo_spent = False
         self._side_down: _Down | None = None
+        self._first: _FirstPress | None = None
         self._level_until = -math.inf
 
     @property
@@ -46,6 +58,7 @@ class Buttons:
         return min(
             math.inf if self._undo_down is None else self._undo_down + HOLD,
             self._side_down.t + HOLD if self._side_down else math.inf,
+            self._first.press.t + _TWICE_WITHIN if self._first else math.inf,
             self._level_until if self.showing_level else math.inf,
         )
 
@@ -53,6 +66,7 @@ class Buttons:
         """A side's button acts as it goes down. Undo acts as it comes up, unless held for a new game."""
         referee = self._referee
         if name == "undo":
+            self._first = None
             if not (down or self._undo_spent) and referee.can_undo:
                 referee.undo()
             self._undo_down, self._undo_spent = referee.now if down else None, False
@@ -65,6 +79,8 @@ class Buttons:
     def expire(self) -> str | None:
         """Starts a new game if undo has been down for long enough. Gives a side's button if one has."""
         now, down = self._referee.now, self._side_down
+        if self._first and now >= self._first.press.t + _TWICE_WITHIN:
+            self._name_with_the_first()
         if self._undo_down is not None and now >= self._undo_down + HOLD:
             self._undo_down, self._undo_spent = None, True
             self._referee.new_game()
@@ -97,12 +113,32 @@ class Buttons:
         self._undo_down = self._side_down = None
 
     def _press(self, side: Side, place: str) -> None:
-        referee, preferences = self._referee, self._referee.sitting.preferences
+        preferences = self._referee.sitting.preferences
         if self.showing_level and side == preferences.computer and place != "gold":
             chosen = LEVELS.index(preferences.level) + (1 if place == "right" else -1)
             self._seat(side, LEVELS[min(max(chosen, 0), len(LEVELS) - 1)])
         else:
-            referee.name(side, referee.game.setup.code(side)[_CODE_BANK.index(place)])
+            self._name_or_answer(side, _CODE_BANK.index(place))
+
+    def _name_or_answer(self, side: Side, place: int) -> None:
+        referee, first, question = self._referee, self._first, self._referee.reconciler.status.question
+        press = Press(referee.now, side, referee.game.setup.code(side)[place])
+        asked = question and question.side == side and referee.linear
+        options = pressed_twice(question, referee.ignored.cells)[place:] if question and asked else ()
+        if first and options and first == (press._replace(t=first.press.t), question):
+            self._first = None
+            referee.answer(first.question, options[0])
+            return
+        self._name_with_the_first()
+        if question and options:
+            self._first = _FirstPress(press, question)
+        else:
+            referee.name(press)
+
+    def _name_with_the_first(self) -> None:
+        if first := self._first:
+            self._first = None
+            self._referee.name(first.press)
 
     def _seat(self, side: Side, level: Level) -> None:
         referee = self._referee

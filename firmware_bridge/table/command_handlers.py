@@ -2,6 +2,7 @@
 
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message
+from firmware_bridge.reconcile.acts import Press
 from firmware_bridge.rules import Cell, Move
 from firmware_bridge.sensing import Cells, Landed, Lifted
 from firmware_bridge.table import commands
@@ -28,7 +29,7 @@ def obey(command: commands.Command, referee: Referee, sensors: Cells | None) -> 
         case commands.Name(side, stone):
             if stone not in referee.game.setup.code(side):
                 raise BridgeError(Message("refused.no_such_stone", side=side, typed=quoted(stone)))
-            referee.name(side, stone)
+            referee.name(Press(referee.now, side, stone))
         case commands.EnterMove(text):
             _enter(referee, sensors, Move.parse(text))
         case commands.IgnoreCell(cell, on):

@@ -12,10 +12,10 @@ from firmware_bridge.reconcile.expectation import Expectation
 from firmware_bridge.reconcile.questions import Option, Question
 from firmware_bridge.reconcile.reconciler import Reconciler
 from firmware_bridge.reconcile.verdicts import Coded, Finished, Reread, Status, TooLate, Verdict
-from firmware_bridge.rules import PASS, Cell, Game, Move, Setup, Side, Stone, other
+from firmware_bridge.rules import PASS, Cell, Game, Move, Setup, Stone, other
 from firmware_bridge.table import words
 from firmware_bridge.table.adviser import Adviser
-from firmware_bridge.table.button_answers import pressed_option, with_buttons
+from firmware_bridge.table.button_answers import pressed_once, with_buttons
 from firmware_bridge.table.coaching import Coach
 from firmware_bridge.table.guide import Guide
 from firmware_bridge.table.ignoring import IgnoredCells
@@ -58,7 +58,6 @@ class Referee:
         self._taken_back: list[Game] = []
         """The game as it was before each undo, for redo."""
         self._asking: Message | None = None
-        self._asked_at = 0.0
         unfinished = sitting.unfinished
         if unfinished and unfinished.removals:
             self.adviser.want(self.game, sitting.preferences.level, for_computer=True)
@@ -248,18 +247,12 @@ class Referee:
             self.game.position, permitted, self.ignored.cells, self.unreliable, self.linear, computer
         )
 
-    def name(self, side: Side, stone: Stone) -> None:
-        question, code = self.reconciler.status.question, self.game.setup.code(side)
-        busy = max(self._asked_at, self.reconciler.acted_at, *self.reconciler.inbox.touches.values())
-        quiet, ignored = self.now - busy, self.ignored.cells
-        if (
-            question
-            and self.linear
-            and (option := pressed_option(question, quiet, ignored, side, stone, code))
-        ):
+    def name(self, press: Press) -> None:
+        question = self.reconciler.status.question
+        if question and self.linear and (option := pressed_once(question, press.side, press.stone)):
             self.answer(question, option)
         elif not (self.clearing or (self.coach and self.coach.takes_press())):
-            self.reconciler.inbox.add(Press(self.now, side, stone))
+            self.reconciler.inbox.add(press)
 
     def answer(self, question: Question, option: Option) -> None:
         self.reconciler.answer(question, option)
@@ -296,7 +289,6 @@ class Referee:
             self.questions += 1
             # With other options it has a new number, but is not said again.
             if verdict.message != self._asking:
-                self._asked_at = self.now
                 self.announce("question", self._as_put(verdict).message, cells=list(verdict.cells))
         elif isinstance(verdict, TooLate):
             (_, side, stone), cell = verdict

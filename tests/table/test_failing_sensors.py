@@ -84,7 +84,7 @@ def test_a_stone_beside_an_ignored_one_may_have_stepped_from_it():
 @pytest.mark.parametrize(("button", "move"), [("east-left", "red@a2"), ("east-gold", "a1-a2")])
 def test_with_no_phone_the_buttons_answer_that(button, move):
     table = Tabletop("linear", OPENING).force("a1", 0).phone("ignore", cell="a1").put("red", "a2").wait(6)
-    assert table.press(button).last_move == move
+    assert table.press(button).wait(0.3).press(button).last_move == move
 
 
 def test_a_stone_placed_on_an_ignored_cell_is_asked_about_when_the_reply_comes(sensors):
@@ -163,10 +163,7 @@ def test_a_like_stone_may_follow_a_removal_on_an_ignored_cell_before_anyone_answ
     assert (table.phase, table.said("fault")) == ("asking", [])
     table.answer("option.removed").wait(3)
     assert told(table, "question")[-1] in ("question.landing", "question.by_button")
-    assert (
-        table.press("west-gold" if sensors == "presence" else "west-left").wait(7).moves
-        == f"{OPENING} white@d3xc3 gold@c3 red@a5"
-    )
+    assert table.press("west-gold").wait(7).moves == f"{OPENING} white@d3xc3 gold@c3 red@a5"
 
 
 def test_no_reading_forgets_an_announced_turn_because_the_sensor_under_it_fails():
@@ -174,11 +171,39 @@ def test_no_reading_forgets_an_announced_turn_because_the_sensor_under_it_fails(
     assert table.table.readings()[0].reading.last.number == 1
 
 
-def test_a_press_that_was_on_its_way_does_not_answer_a_question_that_has_just_come():
-    table = Tabletop("linear", OPENING).force("b1", 0).phone("ignore", cell="b1").lift("a1")
-    while not table.state["question"]:
-        table.wait(0.1)
-    assert table.wait(0.3).press("east-left").wait(0.5).moves == OPENING
+@pytest.mark.parametrize("presses", [["east-left"], ["east-gold", "east-left"]])
+def test_a_press_that_names_a_stone_is_never_taken_for_an_answer(presses):
+    table = Tabletop("linear", OPENING).force("b1", 0).phone("ignore", cell="b1").lift("a1").wait(15)
+    assert (table.phase, table.lit("ask")) == ("asking", {"a1", "b1"})
+    for button in presses:
+        table.press(button).wait(0.3)
+    assert table.put("red", "a1").put("red", "b1").wait(8).moves == OPENING
+    assert table.answer("option.placed", cell="b1").last_move == "red@b1"
+
+
+def test_two_presses_can_deny_the_very_stone_that_their_button_names():
+    table = Tabletop("linear", OPENING).force("d1", 0).phone("ignore", cell="d1").press("east-gold").wait(3)
+    assert table.lit("ask") == {"d1"}
+    table.press("east-gold").wait(0.3).press("east-gold").wait(10)
+    assert (table.phase, table.moves) == ("playing", OPENING)
+
+
+def test_an_ordinary_step_beside_an_ignored_cell_is_not_asked_about(sensors):
+    table = Tabletop(sensors, OPENING).phone("ignore", cell="b1").wait(10)
+    table.lift("a1").wait(1).put("red", "b2").wait(5)
+    assert (table.last_move, table.said("question")) == ("a1-b2", [])
+
+
+def test_a_question_about_an_ignored_cell_outlasts_a_step_of_the_same_stone():
+    table = Tabletop("linear", "gold@c3 blue@e5").phone("ignore", cell="c3").move("c3", "c4").wait(1)
+    table.move("c4", "b4").wait(8)
+    assert (table.phase, table.moves) == ("asking", "gold@c3 blue@e5")
+
+
+def test_a_removal_that_was_seen_stands_when_its_sensor_fails_and_the_turn_is_read_again():
+    table = Tabletop("linear", OPENING).put("white", "d3").lift("c3").wait(3)
+    table.phone("ignore", cell="c3").wait(2).force("d3", -125).wait(2).play("green@a5").wait(3)
+    assert (table.moves, table.said("undo")) == (f"{OPENING} white@d3xc3 green@a5", [])
 
 
 @pytest.mark.parametrize("cell", ["c3", "e5"])
@@ -191,6 +216,14 @@ def test_players_who_say_that_they_are_still_choosing_may_remove_another_stone(s
     table = Tabletop(sensors, OPENING).phone("ignore", cell="c3").place("white", "d3").wait(15)
     table.answer("option.no").wait(30).lift("e5").sink().wait(2)
     assert (table.last_move, len(table.said("question")), table.said("fault")) == ("white@d3xe5", 1, [])
+
+
+@pytest.mark.parametrize("cell", ["c3", "e5"])
+def test_players_who_say_that_they_are_still_choosing_may_remove_that_stone_after_all(sensors, cell):
+    table = Tabletop(sensors, OPENING).phone("ignore", cell=cell).place("white", "d3").wait(15)
+    table.answer("option.no").wait(10).lift(cell)
+    (table.sink() if cell == "e5" else table).wait(3).place("green", "a5").wait(8)
+    assert table.answer("option.removed").wait(1).moves == f"{OPENING} white@d3x{cell} green@a5"
 
 
 def test_a_stone_that_is_sunk_from_an_ignored_cell_before_the_landing_is_soon_asked_about(sensors):
@@ -210,17 +243,6 @@ def test_a_placed_stone_that_is_moved_on_to_an_ignored_cell_is_asked_about(senso
     table.place("white", "e1").wait(0.5).move("e1", "d1").wait(8)
     assert (table.moves, table.said("fault")) == (OPENING, [])
     assert table.answer("option.placed", cell="d1").last_move == "white@d1"
-
-
-def test_a_press_does_not_answer_a_question_that_a_returning_stone_is_about_to_settle():
-    table = Tabletop("linear", OPENING).force("b1", 0).phone("ignore", cell="b1").lift("a1").wait(15)
-    assert table.phase == "asking"
-    assert table.put("red", "a1", wait=0.3).press("east-left").wait(1).moves == OPENING
-
-
-def test_a_press_that_follows_another_act_at_once_is_no_answer():
-    table = Tabletop("linear", OPENING).force("b1", 0).phone("ignore", cell="b1").lift("a1").wait(15)
-    assert table.lift("e5", wait=0.3).put("blue", "e5").press("east-left").wait(0.5).moves == OPENING
 
 
 @pytest.mark.parametrize("by_hand", [False, True])

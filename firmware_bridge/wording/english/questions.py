@@ -16,7 +16,9 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "question.which_stone_unread": "The sensor on {cell} is not read. Which stone did {side} place there?",
     "question.removal": "Was the {stone} on {cell} removed?",
     "question.unread_removal": "The sensor on {cell} is not read. Was the {stone} there removed?",
-    "question.by_button": "With no phone, {side}'s buttons from the left say: {answers:or}.",
+    "question.by_button": (
+        "With no phone, press one of {side}'s buttons twice. From the left they say: {answers:or}."
+    ),
     "option.no": "No",
     "option.theirs": "It is {side}'s",
     "option.stone": "{stone:capital}",
