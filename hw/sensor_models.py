@@ -80,10 +80,7 @@ class LinearModel(SwitchModel):
     def hissing(self, hissing: bool) -> None:
         self._hissing = hissing
         self.stale.update(range(len(self.zeros)))
-        self.draw_noise_apart()
-
-    def draw_noise_apart(self) -> None:
-        """From now on the same magnets come out of the box, however often the sensors are read."""
+        # From now on the same magnets come out of the box, however often the sensors are read.
         if self._noise_chance is self._chance:
             self._noise_chance = random.Random(str(self.zeros))
 

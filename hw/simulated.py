@@ -56,6 +56,8 @@ class SimulatedBoard:
         self.seated: dict[int, Magnet] = {}
         self.frame: tuple[Colour, ...] = ()
         self._hovering: dict[int, Magnet] = {}
+        self.shares: dict[str, float] = {}
+        """All stones of these kinds have this share of the usual strength, as if there were just one."""
         self._forced_until: dict[int, float] = {}
         self._moving: list[Magnet] = []
         self._due: list[tuple[float, int, Measurement | Callable[[], object]]] = []
@@ -84,7 +86,7 @@ class SimulatedBoard:
 
     def magnet(self, stone: str, spot: Spot) -> Magnet:
         """A stone that is not yet on the platform."""
-        share = self._random.uniform(1 - self._spread, 1 + self._spread)
+        share = self.shares.get(stone) or self._random.uniform(1 - self._spread, 1 + self._spread)
         if not self._signatures:
             return Magnet(stone, share, MEDIUM, spot)
         if stone not in self._signatures:

@@ -22,10 +22,9 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Setup
 from firmware_bridge.table.sitting import Sitting
 from hw.miswired import MISHAPS, Loom
-from hw.sensor_models import LinearModel
 
-_SPREAD = 0.03
-"""Stones are put down with care here. The spread counts twice: in the cell's gain, and in the stone."""
+_SHARES = 1.05, 0.95, 0.94, 1.06, 0.97
+"""The maker calibrates with one stone of each kind, and none of them has quite the usual strength."""
 
 
 class _Workpiece(Simulation):
@@ -110,11 +109,10 @@ class NewBoard(BoardFiles):
         return {"lit": lit, "mishap": loom.mishap, "mishaps": MISHAPS if self._linear else ()}
 
     def _simulate(self, house: Setup) -> _Workpiece:
-        simulation = _Workpiece(house, "linear" if self._linear else "presence", spread=_SPREAD)
+        simulation = _Workpiece(house, "linear" if self._linear else "presence")
+        simulation.hardware.shares = dict(zip(house.kinds, _SHARES, strict=True))
         places = {cell: place for place, cell in enumerate(house.platform.cells) if cell in self._channel}
         for cell, place in places.items():
             simulation.hardware.zeros[place] = self._zero[cell]
-        if isinstance(simulation.hardware.sensors, LinearModel):
-            simulation.hardware.sensors.draw_noise_apart()
         simulation.loom = Loom(simulation.hardware, {self._channel[cell]: n for cell, n in places.items()})
         return simulation

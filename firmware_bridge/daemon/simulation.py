@@ -40,12 +40,11 @@ class Simulation:
         setup: Setup,
         sensors: Literal["linear", "presence"],
         autoplay_seed: int | None = None,
-        spread: float = 0.2,
     ) -> None:
         cells = setup.platform.cells
         self._setup = setup
         self._channel = {cell: index for index, cell in enumerate(cells)}
-        self.hardware, profile = simulated_board(setup, sensors, spread=spread)
+        self.hardware, profile = simulated_board(setup, sensors)
         wiring = Wiring(self._channel, self._channel, len(cells))
         self.board = Board(self.hardware, self.hardware, wiring, profile)
         self.autoplay = (
