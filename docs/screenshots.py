@@ -4,7 +4,6 @@ python docs/screenshots.py
 """
 
 import io
-import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -16,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
 from tests.demo_process import Demo  # noqa: E402
-from tests.web.browser.phone import CHROMIUM_OPTIONS, LAPTOP, Phone  # noqa: E402
+from tests.web.browser.phone import LAPTOP, Phone, launch_chromium  # noqa: E402
 from tests.web.browser.test_setting_up import Maker  # noqa: E402
 
 OPENING = "red@b3 gold@c3 white@d3xc3 blue@b4 gold@c3xb4 green@d4 red@b2 blue@a5 white@e1 gold@c4"
@@ -158,7 +157,7 @@ def photograph_set_up(browser: Browser, demo: Demo) -> None:
 
 if __name__ == "__main__":
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_OPTIONS)
+        chromium = launch_chromium(playwright)
         for make, *options in [(photograph,), (record,), (photograph_set_up, "--new-board")]:
             with tempfile.TemporaryDirectory() as data, Demo(data, *options) as demo:
                 make(chromium, demo)

@@ -226,9 +226,8 @@ class Baseline:
         least = 0 if sensor.occasion == "hands" else _LEAST_TOUCH * self._weakest
         jumped = settled and abs(field - sensor.calm) > max(least, _DRIFT_STEP[sensor.occasion] * noise)
         if sensor.empty:
-            faded = sensor.anchor * (sensor.anchor - field) > abs(sensor.anchor) * noise
-            if (jumped and not sensor.vacated) or (settled and faded):
-                sensor.anchor = field if abs(field) > _FROM_NEIGHBOURS * self._weakest else 0.0
+            if settled:
+                self._notice_strays(sensor, field, noise, jumped=jumped)
         elif sensor.touched or jumped:
             sensor.anchor, sensor.lasting_doubt = field, sensor.doubt
         elif settled:
@@ -238,6 +237,12 @@ class Baseline:
         drift = (sensor.anchor - field) * math.expm1((sensor.read_at - t) / _DRIFT_SECONDS)
         sensor.zero += drift
         sensor.calm, sensor.touched, sensor.vacated = field - drift, False, False
+
+    def _notice_strays(self, sensor: _Sensor, field: float, noise: float, *, jumped: bool) -> None:
+        """A field that comes to an empty cell at once is a stone's that lies beside it, until it fades."""
+        faded = sensor.anchor * (sensor.anchor - field) > abs(sensor.anchor) * noise
+        if faded or (jumped and not sensor.vacated):
+            sensor.anchor = field if abs(field) > _FROM_NEIGHBOURS * self._weakest else 0.0
 
     def _misfit(
         self, fields: Mapping[Cell, float], shift: float, believed: Mapping[Cell, Stone | None]

@@ -95,16 +95,11 @@ class Judge:
         if upset.cells & self.bench.electrics.failed:
             return
         self.counts["faults due"] += 1
-        enough = ("fault", "question") if upset.may_ask else ("fault",)
-        if not any(
-            event["event"] in enough and upset.start <= event["t"] <= upset.fault_due + ONE_SCAN
-            for event in self.bench.events
-        ):
+        until = upset.fault_due + ONE_SCAN
+        said = {event["event"] for event in self.bench.events if upset.start <= event["t"] <= until}
+        if not ("fault" in said or (upset.may_ask and "question" in said)):
             self._record(upset.fault_due, "missed faults", self._turn_at(upset.start), upset.habit)
-            self.counts["asked instead"] += any(
-                event["event"] == "question" and upset.start <= event["t"] <= upset.fault_due + ONE_SCAN
-                for event in self.bench.events
-            )
+            self.counts["asked instead"] += "question" in said
 
     def _compare(self, *, final):
         bench = self.bench

@@ -2,16 +2,13 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.demo_process import Demo
-from tests.outside_programs import require
-from tests.web.browser.phone import CHROMIUM_OPTIONS, Phone
+from tests.web.browser.phone import Phone, launch_chromium
 
 
 @pytest.fixture(scope="package")
 def browser():
-    # The shell has no windows to draw, which nearly halves the work.
-    chromium = require("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_OPTIONS)
+        yield launch_chromium(playwright)
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 
 from firmware_bridge.rules import Move
 from tests.demo_process import PATIENCE, wait_until
+from tests.outside_programs import require
 
 HOST = "board.local"
-CHROMIUM_OPTIONS = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server"]
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 680}, "has_touch": False, "is_mobile": False}
 
@@ -52,6 +52,13 @@ _SET_HIDDEN = """(hidden) => {
 }"""
 
 expect.set_options(timeout=PATIENCE * 1000)
+
+
+def launch_chromium(playwright):
+    # The shell has no windows to draw, which nearly halves the work.
+    program = require("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    options = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server"]
+    return playwright.chromium.launch(executable_path=program, args=options)
 
 
 class Phone:
