@@ -76,7 +76,10 @@ def _stone(reading: Reading, turn: Turn, known: Known) -> Assumed:
 
 def _while_off(off: Off, reading: Reading, turn: Turn) -> Assumed:
     """Another stone was off as this one landed."""
-    seconds, alike = turn.landing.t - off.lifted, off.stone == turn.move.stone and off.state != "sunk"
+    seconds, near = turn.landing.t - off.lifted, off.cell in turn.after.setup.reach[turn.move.target]
+    # With one kind left no name is asked for, so to a switch any stone passes for a new one.
+    passes = near and not (turn.press or turn.landing.misfits or off in turn.removed) and _one_kind_left(turn)
+    alike = turn.move.stone and (passes or off.stone == turn.move.stone) and off.state != "sunk"
     if off not in turn.removed and off.state in ("knocked", "unseen"):
         yield costs.IN_AN_UPSET, 0
     elif seconds < costs.AT_ONCE:
@@ -86,10 +89,11 @@ def _while_off(off: Off, reading: Reading, turn: Turn) -> Assumed:
         if (origin := reading.off_from(turn.move.origin)) and off.lifted < origin.lifted:
             yield costs.MOVER_SECOND, 0
     else:
-        yield costs.LIKE_STONE_OFF if alike else costs.OTHER_STONE_OFF, seconds
+        like = costs.LIKE_STONE_NEAR if near else costs.LIKE_STONE_OFF
+        yield like if alike else costs.OTHER_STONE_OFF, seconds
         if may_be_moved_on(off, reading.last):
             yield costs.JUST_PLAYED_IN_HAND, 0
-    if alike and not turn.press and off.cell in turn.after.setup.reach[turn.move.target]:
+    if alike and near and not turn.press:
         yield costs.LIKE_NEIGHBOUR, 0
 
 
@@ -120,10 +124,14 @@ def _doubt_about_name(reading: Reading, turn: Turn, known: Known) -> Cost | None
         # The other side's press just before the landing is only early, unless a stone may have gone unseen.
         wary = expected.ignored or t - press.t > costs.RENAME_FOR
         return costs.CROSSED if theirs and press.t < theirs.t < t - (0 if wary else costs.PROMPTLY) else None
-    only_one = sum(map(bool, turn.position.reserve(side).values())) == 1 and not expected.linear
-    if only_one or known.permitted_after(reading.last) or turn.landing.assumed:
+    needs_no_name = _one_kind_left(turn) and not expected.linear
+    if needs_no_name or known.permitted_after(reading.last) or turn.landing.assumed:
         return None
     if theirs and theirs.t < t:
         return costs.NAMED_BY_OTHER
     in_hand = any(off.state != "sunk" and off.lifted < t for off in reading.off)
     return costs.UNNAMED_IN_HAND if in_hand else costs.UNNAMED
+
+
+def _one_kind_left(turn: Turn) -> bool:
+    return sum(map(bool, turn.position.reserve(turn.position.turn).values())) == 1

@@ -56,9 +56,9 @@ def burden_of(off: Off, reading: Reading) -> Burden:
     if off is held(reading):
         if off.state == "sunk":
             return Burden(costs.IN_THE_CHAMBER, since, cell, costs.FAULT_AFTER)
-        # Gold that left before the other side's stone landed may as well have been taken by that side.
-        early = off.stone == GOLD and off.lifted < last.landing.t
-        return Burden(costs.HELD, since, cell, costs.VICTIM_FIRST_FOR if early else math.inf)
+        if off.stone == GOLD and off.lifted < last.landing.t:
+            return Burden(costs.HELD_OR_TAKEN, since, cell, costs.VICTIM_FIRST_FOR)
+        return Burden(costs.HELD, since, cell)
     cost = costs.JUST_PLAYED_OFF if may_be_moved_on(off, last) else costs.MISSING
     if (
         off.state != "unseen"

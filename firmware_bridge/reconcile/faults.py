@@ -43,7 +43,8 @@ def standing_fault(leader: Weighed, known: Known, old: Fault | None, asked: Coll
         whole = Message("fault.platform_turned")
     elif not standing and sum(off.state == "knocked" for off in reading.off) >= _CROWD:
         whole = Message("fault.platform_off")
-    innocent = {burden.cell for burden in leader.burdens if burden.cost is costs.HELD} - overdue
+    in_hand = costs.HELD, costs.HELD_OR_TAKEN
+    innocent = {burden.cell for burden in leader.burdens if burden.cost in in_hand} - overdue
     innocent |= {*asked, *(stray.origin or "" for stray in reading.strays if stray.cell in asked)}
     new = Fault(leader.now, whole or _cause(reading, known), fixes, bool(whole), frozenset(wrong - innocent))
     if old is None or overdue - old.cells or (whole and whole != old.cause):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reconcile.conftest import played
+from tests.reconcile.conftest import ONLY_WHITE_LEFT, played
 from tests.tabletop import Tabletop
 from tests.wording.messages import asked, last_told, told
 
@@ -239,3 +239,24 @@ def test_a_stone_that_reads_weak_comes_before_a_reply_that_was_read_sooner(linea
 def test_gold_may_be_placed_while_the_other_side_already_holds_gold_to_step(linear):
     linear.lift("e1").put("gold", "a4").wait(0.3).put("gold", "e2").wait(4)
     assert (played(linear), linear.said("fault")) == ("gold@a4 e1-e2", [])
+
+
+def test_an_opposing_stone_that_is_stepped_does_not_pass_for_the_last_kind_in_reserve():
+    table = (
+        Tabletop("presence", ONLY_WHITE_LEFT, platform="7x7").lift("a5", wait=0.5).put("blue", "a4").wait(2)
+    )
+    assert (table.phase, table.moves) == ("fixing", ONLY_WHITE_LEFT)
+
+
+def test_gold_is_placed_beside_gold_that_the_other_side_has_just_picked_up():
+    opening = "red@a1 gold@c3 red@a3 gold@e5 red@a5 gold@e1 white@c5 blue@b4 white@e3 green@d4"
+    table = Tabletop("linear", opening).lift("c3", wait=0.2).put("gold", "c2").wait(0.3)
+    table.put("gold", "c4").lift("a1").sink().wait(8)
+    assert (table.moves, table.said("fault")) == (f"{opening} gold@c2 c3-c4xa1", [])
+
+
+def test_gold_that_stays_away_was_taken_by_the_stone_that_was_moved_on(sensors):
+    opening = "red@b3 gold@e1 white@d3 blue@e5"
+    table = Tabletop(sensors, opening).place("gold", "c2").wait(0.5).lift("e1", wait=0.1).lift("c2", wait=0.3)
+    table.put("gold", "c3").wait(15)
+    assert (table.moves, table.said("fault")) == (f"{opening} gold@c3xe1", [])

@@ -127,6 +127,18 @@ def test_gold_named_for_an_ignored_cell_does_not_name_the_other_sides_gold():
     assert table.answer("option.placed", cell="d1").wait(1).moves == f"{OPENING} gold@d1 gold@a5"
 
 
+def test_play_goes_on_past_a_removal_and_a_named_stone_on_an_ignored_cell():
+    table = Tabletop("linear", OPENING).phone("ignore", cell="c3").force("c3", 0).put("white", "d3")
+    table.lift("c3", wait=1).press("west-gold").put("gold", "c3").put("red", "b2").lift("e5", wait=4)
+    assert (table.phase, table.said("fault")) == ("asking", [])
+
+
+def test_a_stone_that_was_stepped_on_at_once_counts_while_an_earlier_turn_is_in_question():
+    table = Tabletop("linear", f"{OPENING} white@d3xe5 gold@e2").phone("ignore", cell="a1").move("a1", "a2")
+    table.wait(1).lift("e2").brush("gold", "e3", 0.33).wait(0.4).put("gold", "e4").wait(8)
+    assert (table.phase, table.said("fault")) == ("asking", [])
+
+
 def test_turns_that_keep_clear_of_an_ignored_cell_are_not_asked_about(sensors):
     table = Tabletop(sensors, OPENING).phone("ignore", cell="d1").play("white@d3xe5 green@a5 b3-b4 gold@e3")
     assert (table.last_move, table.said("question")) == ("gold@e3", [])
@@ -195,15 +207,16 @@ def test_an_ordinary_step_beside_an_ignored_cell_is_not_asked_about(sensors):
 
 
 def test_a_question_about_an_ignored_cell_outlasts_a_step_of_the_same_stone():
-    table = Tabletop("linear", "gold@c3 blue@e5").phone("ignore", cell="c3").move("c3", "c4").wait(1)
-    table.move("c4", "b4").wait(8)
-    assert (table.phase, table.moves) == ("asking", "gold@c3 blue@e5")
+    opening = "gold@c3 blue@e5 red@b4 green@e1 white@d4 blue@a1"
+    table = Tabletop("linear", opening).phone("ignore", cell="c3").move("c3", "c4").lift("e5").sink(0.5)
+    table.move("c4", "c5").wait(8)
+    assert (table.phase, table.moves) == ("asking", opening)
 
 
 def test_a_removal_that_was_seen_stands_when_its_sensor_fails_and_the_turn_is_read_again():
-    table = Tabletop("linear", OPENING).put("white", "d3").lift("c3").wait(3)
-    table.phone("ignore", cell="c3").wait(2).force("d3", -125).wait(2).play("green@a5").wait(3)
-    assert (table.moves, table.said("undo")) == (f"{OPENING} white@d3xc3 green@a5", [])
+    table = Tabletop("linear", OPENING).lift("c3", wait=0.4).force("d3", -80).wait(4)
+    table.phone("ignore", cell="c3").wait(3).force("d3", -105).wait(2).put("gold", "e1").wait(3)
+    assert (table.moves, table.said("undo")) == (f"{OPENING} white@d3xc3 gold@e1", [])
 
 
 @pytest.mark.parametrize("cell", ["c3", "e5"])
