@@ -164,10 +164,11 @@ def _about_kind(plays: list[Turn], roles: set[Role], whys: set[Cost]) -> Questio
     )
     side, cell = asked.side, turn.landing.cell
     if turn.landing.assumed:
-        return asked._replace(message=Message("question.which_stone_unread", side=side, cell=cell))
-    if costs.CROSSED not in whys:
+        whose = Message("question.which_stone_unread", side=side, cell=cell)
+    elif costs.CROSSED in whys:
+        whose = Message("question.which_stone_or_whose", side=side, cell=cell, other_side=other(side))
+    else:
         return asked
-    whose = Message("question.which_stone_or_whose", side=side, cell=cell, other_side=other(side))
     theirs = Option(Message("option.theirs", side=other(side)), Ruling(STRAY))
     return asked._replace(message=whose, options=(*asked.options, theirs))
 

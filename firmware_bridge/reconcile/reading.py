@@ -139,6 +139,10 @@ class Reading(NamedTuple):
         """Where stones were placed whose kind is not known."""
         return [doubt.cell for doubt in self.doubts if doubt.why in NAMELESS]
 
+    def assumed_turn(self) -> float:
+        """The number of the first turn that no sensor saw, and that nobody has confirmed."""
+        return min((it.turn.number for it in self.doubts if it.turn.landing.assumed), default=math.inf)
+
     def standing(self) -> dict[Cell, Stone | None]:
         """The stones on the platform. None is one whose kind is not known."""
         board, unnamed = self.last.after.board(), self.unnamed()

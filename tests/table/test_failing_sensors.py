@@ -139,6 +139,19 @@ def test_a_stone_that_was_stepped_on_at_once_counts_while_an_earlier_turn_is_in_
     assert (table.phase, table.said("fault")) == ("asking", [])
 
 
+def test_a_turn_with_gold_is_taken_back_if_an_unseen_turn_may_have_come_before_it():
+    table = Tabletop("linear", OPENING).phone("ignore", cell="d1").put("white", "d1").wait(4)
+    table.move("c3", "c4").wait(4).put("red", "a5").wait(5)
+    assert (table.phase, table.moves) == ("asking", OPENING)
+    assert table.press("east-right").wait(3).moves == f"{OPENING} white@d1 c3-c4 red@a5"
+
+
+def test_the_unseen_turn_may_have_come_after_that_one_too():
+    table = Tabletop("linear", OPENING).phone("ignore", cell="d1").move("c3", "c4").wait(4)
+    table.put("green", "d1").wait(4).put("red", "a5").wait(5).answer("option.theirs").wait(5)
+    assert table.press("west-right").wait(3).moves == f"{OPENING} c3-c4 green@d1 red@a5"
+
+
 def test_turns_that_keep_clear_of_an_ignored_cell_are_not_asked_about(sensors):
     table = Tabletop(sensors, OPENING).phone("ignore", cell="d1").play("white@d3xe5 green@a5 b3-b4 gold@e3")
     assert (table.last_move, table.said("question")) == ("gold@e3", [])
