@@ -58,9 +58,8 @@ def _stone(reading: Reading, turn: Turn, known: Known) -> Assumed:
     landing, move, ignored = turn.landing, turn.move, known.expected.ignored
     yield costs.wrong_kind(landing.misfit(turn.after.stone_at(landing.cell) or "")), 0
     # A stone that tells its own kind needs no press, which may then have been for a cell that is not read.
-    if turn.press and (
-        turn.press.stone != move.stone or (ignored and landing.misfits and not landing.assumed)
-    ):
+    needless = ignored and landing.misfits and not landing.assumed
+    if turn.press and (turn.press.stone != move.stone or needless):
         yield costs.WASTED_PRESS, 0
     if not landing.assumed:
         if move.origin in ignored and not reading.off_from(move.origin):

@@ -37,7 +37,8 @@ def _playable(reading: Reading, now: float, known: Known) -> Iterator[Landing]:
         # A turn that was accepted had its chance as it landed. Playing it later would only dodge a price.
         if not crowd and (stray.t >= now or stray.t < last.landing.t or stray.key not in known.accepted):
             yield stray
-    if ignored and (reading.off or reading.strays or reading.presses) and not last.landing.assumed:
+    guessing = last.landing.assumed and reading.doubts
+    if ignored and (reading.off or reading.strays or reading.presses) and not guessing:
         soonest = math.nextafter(last.landing.t, math.inf)  # That time itself names the last turn's removals.
         origins = None, *(off.cell for off in reading.in_hand())
         for cell in sorted(ignored):

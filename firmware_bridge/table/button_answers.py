@@ -26,8 +26,6 @@ def pressed_once(question: Question, side: Side, stone: Stone) -> Option | None:
 def pressed_twice(question: Question, ignored: frozenset[Cell]) -> tuple[Option, ...]:
     """What the buttons of the side that is asked say, from the left."""
     plain = any(option.side for option in question.options)
-    return (
-        ()
-        if plain or len(question.options) > _BUTTONS or ignored.isdisjoint(question.cells)
-        else question.options
-    )
+    if plain or len(question.options) > _BUTTONS or ignored.isdisjoint(question.cells):
+        return ()
+    return question.options

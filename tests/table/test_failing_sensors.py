@@ -152,6 +152,13 @@ def test_the_unseen_turn_may_have_come_after_that_one_too():
     assert table.press("west-right").wait(3).moves == f"{OPENING} c3-c4 green@d1 red@a5"
 
 
+def test_both_sides_may_play_on_ignored_cells_one_after_the_other():
+    table = Tabletop("linear", OPENING).force("b1", 0).force("d1", 0)
+    table.phone("ignore", cell="b1").phone("ignore", cell="d1").move("a1", "b1").wait(4)
+    table.answer("option.stepped_from").wait(2).press("west-right").put("green", "d1").wait(4)
+    assert table.answer("option.placed", cell="d1").moves == f"{OPENING} a1-b1 green@d1"
+
+
 def test_turns_that_keep_clear_of_an_ignored_cell_are_not_asked_about(sensors):
     table = Tabletop(sensors, OPENING).phone("ignore", cell="d1").play("white@d3xe5 green@a5 b3-b4 gold@e3")
     assert (table.last_move, table.said("question")) == ("gold@e3", [])
