@@ -20,9 +20,9 @@ def true_option(state: State, played: Game) -> int | None:
     )
     cell = asked["params"].get("cell")
     unused = not (cell and played.position.stone_at(cell)) and all(move.target != cell for move in unrecorded)
-    denials = (*_DENIALS, "option.no_stone") if unused else _DENIALS
+    denials = [*_DENIALS, "option.no_stone"] if unused else [*_DENIALS]
     if asked["key"] == "question.which_stone_unread":
-        denials = (*denials, "option.theirs")
+        denials.append("option.theirs")
     denial = (n for n, meaning in enumerate(meanings) if meaning["key"] in denials)
     return next(true, next(denial, None))
 
