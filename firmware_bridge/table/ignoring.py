@@ -10,7 +10,7 @@ from firmware_bridge.sensing import Cells
 _MOST_TO_PLAY_AROUND = 2
 _A_MULTIPLEXERS_WORTH = 8
 _PROBATION = 5.0
-"""A sensor is well when it has changed, and has then agreed with the game for this long."""
+"""A sensor is well if it agrees with the game this long after a change. If not, it has to change again."""
 
 
 def outage(broken: Collection[Cell], cells: int) -> Message | None:
@@ -58,8 +58,10 @@ class IgnoredCells:
         return min((t + _PROBATION for t in self._changed.values() if t + _PROBATION > now), default=math.inf)
 
     def well(self, now: float, sensors: Cells, wanted: Mapping[Cell, Stone]) -> list[Cell]:
-        return [
-            cell
-            for cell, t in sorted(self._changed.items())
-            if now >= t + _PROBATION and cell not in sensors.doubtful and sensors.sees(cell, wanted.get(cell))
-        ]
+        """Ends the probations that are over, and gives the cells that have passed theirs."""
+        over = [cell for cell, t in self._changed.items() if now >= t + _PROBATION]
+        over = sorted(set(over) - sensors.doubtful)
+        for cell in over:
+            # A switch that has stuck changed too, and the game will agree with it sooner or later.
+            del self._changed[cell]
+        return [cell for cell in over if sensors.sees(cell, wanted.get(cell))]

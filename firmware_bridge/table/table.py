@@ -62,6 +62,7 @@ class Table:
         self._offline: Message | None = Message("prompt.waiting")
         self._reading = False
         """Whether readings come. If too many sensors are broken, the table is offline all the same."""
+        self._resumed_at = -math.inf
         self._doubtful: frozenset[Cell] = frozenset()
         self._buttons = Buttons(self._referee)
         self._timer = math.inf
@@ -135,10 +136,11 @@ class Table:
         while self.deadline <= t:
             referee.now = now = max(self.deadline, referee.now)
             for change in self._cells.expire(now) if self._cells.deadline <= now else ():
-                if change.cell in referee.ignored.cells:
+                if change.cell not in referee.ignored.cells:
+                    if self._offline is None:
+                        self._reconciler.observe(change)
+                elif change.t > self._resumed_at:  # Or else the sensor only differs from the game.
                     referee.ignored.changed(now, change.cell)
-                elif self._offline is None:
-                    self._reconciler.observe(change)
             if name := self._buttons.expire():
                 self.hold(name)
             self._settle()
@@ -210,7 +212,7 @@ class Table:
         self._reconciler.pause(self.now)
 
     def _resume(self, readings: Mapping[Cell, float]) -> None:
-        self._offline = None
+        self._offline, self._resumed_at = None, self.now
         self._cells.resume(self.now, readings, self._reconciler.standing)
         self._reconciler.resume(self.now)
 

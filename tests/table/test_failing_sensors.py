@@ -286,3 +286,20 @@ def test_a_stone_that_left_an_ignored_cell_is_not_waited_for_once_that_is_read_a
     table.wait(6).lift("a1", "b3", "e5").wait(5)
     assert (table.state["ignored"], table.state["standing"]) == ([], {})
     assert table.play("red@c3").moves == "red@c3"
+
+
+def test_a_switch_that_sticks_is_not_well_once_the_game_agrees_with_it():
+    table = Tabletop("presence", OPENING).phone("ignore", cell="e5").force("e5", 0).wait(20)
+    table.place("white", "d3").lift("e5").sink().wait(2).answer("option.removed").wait(10)
+    assert (table.last_move, table.state["ignored"]) == ("white@d3xe5", ["e5"])
+
+
+@pytest.mark.parametrize(("cell", "level"), [("e5", 0), ("a2", 1)])
+def test_a_stuck_switch_is_not_well_because_it_differed_when_readings_began(cell, level):
+    table = Tabletop("presence", OPENING).phone("ignore", cell=cell).unplug().force(cell, level).wait(1)
+    table.plug_in()
+    if level:
+        table.move("a1", "a2").wait(15).answer("option.stepped_from")
+    else:
+        table.place("white", "d3").lift("e5").sink().wait(2).answer("option.removed")
+    assert (len(table.wait(10).moves.split()), table.state["ignored"]) == (5, [cell])
