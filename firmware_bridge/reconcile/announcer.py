@@ -38,9 +38,12 @@ class Announcer:
         lead = costs.RATHER_THAN_A_FAULT if leader.overdue else costs.CLOSE
         if leader.cost > best.cost + (costs.DECISIVE if best.reading.strays or best.overdue else lead):
             leader = best
-        # A turn that no sensor saw may have come before an announced one, so the earliest is asked about.
+        near = [other for other in ranked if other.cost <= best.cost + costs.CLOSE and not other.overdue]
+        if leader.overdue:  # Nobody is blamed for what a turn that no sensor saw explains about as well.
+            since = leader.reading.last.number
+            leader = next((other for other in near if other.reading.assumed_turn(since) < math.inf), leader)
+        # Such a turn may have come before an announced one, so the earliest is asked about.
         if leader.reading.assumed_turn() < math.inf:
-            near = [other for other in ranked if other.cost <= best.cost + costs.CLOSE and not other.overdue]
             leader = min([leader, *near], key=lambda other: other.reading.assumed_turn())
         close = [other for other in ranked if other is not leader and other.cost <= leader.cost + margin]
         return [leader, *(other for other in close if self._disagrees(other.reading, leader.reading.last))]

@@ -67,7 +67,8 @@ def _stone(reading: Reading, turn: Turn, known: Known) -> Assumed:
     elif not move.stone:
         yield costs.UNSEEN_STEP, 0
     else:
-        yield costs.UNSEEN_NAMED if turn.press and known.expected.linear else costs.UNSEEN_PLACE, 0
+        placed = costs.UNSEEN_RETAKE if move.target in reading.last.move.removals else costs.UNSEEN_PLACE
+        yield costs.UNSEEN_NAMED if turn.press and known.expected.linear else placed, 0
         if not (turn.press or landing.misfits):
             seen = [off.lifted for off in reading.off] + [stray.t for stray in reading.strays]
             yield costs.UNSEEN_UNNAMED, min((t - landing.t for t in seen if t > landing.t), default=math.inf)

@@ -78,6 +78,7 @@ LATE = Cost("the stone stood before its turn had come", 55)
 UNSEEN_ORIGIN = Cost("a step from a cell that is not read", 10)
 UNSEEN_STEP = Cost("a step to a cell that is not read", 22)
 UNSEEN_PLACE = Cost("a stone placed on a cell that is not read", 40)
+UNSEEN_RETAKE = Cost("a stone placed on such a cell that was just emptied", 15)
 UNSEEN_NAMED = Cost("a named stone on a cell that is not read", 8)  # If no other cell needs names.
 UNSEEN_UNNAMED = Cost("no press had named that stone", 35, {1.2: 20, 2.5: 12})  # By the time that it had.
 UNSEEN_REMOVAL = Cost("a removal from a cell that is not read", 22)

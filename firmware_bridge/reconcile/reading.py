@@ -139,9 +139,10 @@ class Reading(NamedTuple):
         """Where stones were placed whose kind is not known."""
         return [doubt.cell for doubt in self.doubts if doubt.why in NAMELESS]
 
-    def assumed_turn(self) -> float:
-        """The number of the first turn that no sensor saw, and that nobody has confirmed."""
-        return min((it.turn.number for it in self.doubts if it.turn.landing.assumed), default=math.inf)
+    def assumed_turn(self, since: int = 0) -> float:
+        """The first turn from that number on that no sensor saw, and that nobody has confirmed."""
+        numbers = [doubt.turn.number for doubt in self.doubts if doubt.turn.landing.assumed]
+        return min((number for number in numbers if number >= since), default=math.inf)
 
     def standing(self) -> dict[Cell, Stone | None]:
         """The stones on the platform. None is one whose kind is not known."""

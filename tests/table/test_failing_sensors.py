@@ -133,6 +133,18 @@ def test_play_goes_on_past_a_removal_and_a_named_stone_on_an_ignored_cell():
     assert (table.phase, table.said("fault")) == ("asking", [])
 
 
+def test_a_stone_on_the_ignored_cell_just_emptied_needs_no_press_for_play_to_go_on():
+    table = Tabletop("linear", OPENING).phone("ignore", cell="c3").force("c3", 0).put("white", "d3")
+    table.lift("c3", wait=0.2).put("gold", "c3", wait=0.1).put("red", "d5").wait(8)
+    assert (table.phase, table.said("fault")) == ("asking", [])
+
+
+def test_nobody_is_blamed_for_a_stone_that_an_unseen_turn_explains_about_as_well():
+    table = Tabletop("linear", OPENING).phone("ignore", cell="d1").put("white", "a4", wait=0.4)
+    table.put("blue", "d1", wait=0.1).put("red", "d5").wait(8)
+    assert (table.phase, table.said("fault")) == ("asking", [])
+
+
 def test_a_stone_that_was_stepped_on_at_once_counts_while_an_earlier_turn_is_in_question():
     table = Tabletop("linear", f"{OPENING} white@d3xe5 gold@e2").phone("ignore", cell="a1").move("a1", "a2")
     table.wait(1).lift("e2").brush("gold", "e3", 0.33).wait(0.4).put("gold", "e4").wait(8)
