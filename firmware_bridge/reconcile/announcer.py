@@ -31,6 +31,11 @@ class Announcer:
         settled = self.told.back_to(self.told.number - depth)
         return alive.reading.last.back_to(settled.number).key == settled.key
 
+    def fits_way_back(self, reading: Reading, leader: Reading) -> bool:
+        """Players who follow it agree where the stones belong. How they got there is left to later play."""
+        behind = self.is_loyal(reading) or reading.paid >= leader.paid
+        return behind and reading.last.after.board() == leader.last.after.board()
+
     def rivals(self, ranked: Sequence[Weighed], margin: int = costs.CLOSE) -> list[Weighed]:
         """The leader first, and then the readings that are close to it."""
         best = ranked[0]

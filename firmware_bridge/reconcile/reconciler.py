@@ -187,9 +187,7 @@ class Reconciler:
             self._restoration.take(act)
             return
         if any(fix.is_done_by(act) for fix in self.status.fixes):
-            # Players who follow the way back agree with the board, so the other accounts of the past go.
-            is_loyal, most = self._announcer.is_loyal, leader.last.number
-            self._beam.keep(lambda it: is_loyal(it.reading) and it.reading.last.number <= most)
+            self._beam.keep(lambda it: self._announcer.fits_way_back(it.reading, leader))
         if leader.last.due and not isinstance(act, Lift):
             known.allow_removals_again()
         if isinstance(act, Lift | Landing):  # It may be read again when the sensor is better, or worse.

@@ -60,6 +60,12 @@ def test_announced_gold_that_is_stepped_is_the_other_sides_turn_until_play_shows
     assert played(table.place("green", "c5")) == "gold@c1 green@c5"
 
 
+def test_a_fault_that_is_put_right_meanwhile_does_not_settle_whose_turn_that_gold_was(table):
+    table.place("gold", "b1").wait(0.5).move("b1", "c1").wait(4).lift("a1", "e5", wait=3)
+    assert table.phase == "fixing"
+    assert played(table.obey_all().wait(2).place("green", "c5").wait(3)) == "gold@c1 green@c5"
+
+
 def test_under_the_strict_rule_a_stone_that_has_rested_is_played(sensors):
     table = Tabletop(sensors, ONE_AWAY, touch="strict").place("red", "b1").move("b1", "c1").wait(2)
     assert (played(table), table.lit("wrong"), table.lit("missing")) == ("red@b1", {"c1"}, {"b1"})
