@@ -244,8 +244,10 @@ class Reconciler:
         if isinstance(verdict, Finished):
             self.shuffled = False
             self._beam.keep(lambda alive: self._announcer.is_worth_keeping(alive, leader))
-            if len(leader.reading.doubts) > 1:  # There may have been no room for all their readings.
-                self._rule(told.landing.key, Ruling(told.move.removing()))
+            # There may have been no room for all their readings, unless an answer has just made it.
+            key, move = told.landing.key, told.move.removing()
+            if len(leader.reading.doubts) > 1 and not self._known.vouches(key, move):
+                self._rule(key, Ruling(move))
 
     def _rule(self, key: Key, ruling: Ruling) -> None:
         earlier = self._known.rulings.get(key, Ruling())

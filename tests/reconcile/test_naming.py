@@ -165,3 +165,9 @@ def test_an_unnamed_stone_that_comes_very_quickly_is_asked_for_and_is_no_fault(p
 def test_a_stone_may_be_removed_before_the_wrong_name_is_put_right(presence):
     presence.press("east-left").lift("e5").put("white", "d3").sink().wait(2.5).press("east-right").wait(1)
     assert (played(presence), presence.said("fault")) == ("white@d3xe5", [])
+
+
+def test_after_an_answer_the_next_unnamed_stone_is_asked_for_at_once(presence):
+    for cell in ("b1", "b5", "d1", "d5", "e2"):
+        presence.put("gold", cell, wait=2)
+    assert presence.wait(5).answer("option.stone", stone="gold").wait(0.05).lit("ask") == {"b5"}
