@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from firmware_bridge.rules import GOLD, Game
+from hw.simulated import SIGNATURES
 from tests.tabletop import Tabletop
 
 CELLS = [column + row for column in "abcd" for row in "1234"]
@@ -16,6 +17,8 @@ OPENINGS = [
     "red@a1 blue@a4 gold@b1 gold@b3 white@d4 green@d2 gold@c3",
 ]
 PAUSES = st.sampled_from([0, 0.05, 0.2, 0.6, 0.6, 0.6, 1, 2, 3, 7, 12])
+CATCHING_UP = 3
+"""After an answer the turns that waited for it are announced one by one, and the lights lag meanwhile."""
 
 
 def obey(table):
@@ -23,7 +26,7 @@ def obey(table):
     state = table.state
     takeable = sorted(table.lit("take")) + state["also_take"]
     if state["question"]:
-        table.phone("answer", option=0)
+        table.phone("answer", option=0).wait(CATCHING_UP)
     elif state["fixes"]:
         table.obey()
     elif state["phase"] == "taking" and takeable and not table.lit("missing"):
@@ -43,6 +46,14 @@ def find_the_way_back(table):
         if at_rest:
             return
     raise AssertionError(f"stuck at: {table.state['prompt']}")
+
+
+def passes_for(table, cell, kind):
+    """A magnet that is much too strong gives the very field of the next kind, a little off centre."""
+    usual = dict(zip(table.setup.kinds, SIGNATURES, strict=True))
+    magnet = table.board.seated[channel := table.cells.index(cell)]
+    field = dict(magnet.felt)[channel]
+    return magnet.stone == kind or (field / usual[magnet.stone] > 1.1 and 0.5 < field / usual[kind] < 1)
 
 
 class AnyHands(RuleBasedStateMachine):
@@ -108,7 +119,7 @@ class AnyHands(RuleBasedStateMachine):
             assert len(in_hand) <= 1, "only a stone that the mover may be thinking with can be away"
             assert table.stones.keys() <= state["board"].keys()
             if table.sensors == "linear":
-                assert table.stones.items() <= state["board"].items()
+                assert all(passes_for(table, cell, state["board"][cell]) for cell in table.stones)
 
 
 TestAnyHands = AnyHands.TestCase
