@@ -1,7 +1,7 @@
 """Which reading leads, and what of it can be said: a code, a finished turn, or a correction."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from firmware_bridge.message import Message
 from firmware_bridge.reconcile import costs
@@ -31,10 +31,15 @@ class Announcer:
         settled = self.told.back_to(self.told.number - depth)
         return alive.reading.last.back_to(settled.number).key == settled.key
 
-    def fits_way_back(self, reading: Reading, leader: Reading) -> bool:
+    def fits_way_back(self, leader: Reading) -> Callable[[Weighed], bool]:
         """Players who follow it agree where the stones belong. How they got there is left to later play."""
-        behind = self.is_loyal(reading) or reading.paid >= leader.paid
-        return behind and reading.last.after.board() == leader.last.after.board()
+        board = leader.last.after.board()
+
+        def fits(alive: Weighed) -> bool:
+            behind = self.is_loyal(alive.reading) or alive.reading.paid >= leader.paid
+            return behind and alive.reading.last.after.board() == board
+
+        return fits
 
     def rivals(self, ranked: Sequence[Weighed], margin: int = costs.CLOSE) -> list[Weighed]:
         """The leader first, and then the readings that are close to it."""
@@ -43,13 +48,12 @@ class Announcer:
         lead = costs.RATHER_THAN_A_FAULT if leader.overdue else costs.CLOSE
         if leader.cost > best.cost + (costs.DECISIVE if best.reading.strays or best.overdue else lead):
             leader = best
-        near = [other for other in ranked if other.cost <= best.cost + costs.CLOSE and not other.overdue]
         if leader.overdue:  # Nobody is blamed for what a turn that no sensor saw explains about as well.
             since = leader.reading.last.number
-            leader = next((other for other in near if other.reading.assumed_turn(since) < math.inf), leader)
+            leader = next((it for it in _near(ranked) if it.reading.assumed_turn(since) < math.inf), leader)
         # Such a turn may have come before an announced one, so the earliest is asked about.
         if leader.reading.assumed_turn() < math.inf:
-            leader = min([leader, *near], key=lambda other: other.reading.assumed_turn())
+            leader = min([leader, *_near(ranked)], key=lambda other: other.reading.assumed_turn())
         close = [other for other in ranked if other is not leader and other.cost <= leader.cost + margin]
         return [leader, *(other for other in close if self._disagrees(other.reading, leader.reading.last))]
 
@@ -115,6 +119,11 @@ def removals_final(reading: Reading) -> float:
         if off.state != "sunk"
     ]
     return max(moments, default=-math.inf)
+
+
+def _near(ranked: Sequence[Weighed]) -> list[Weighed]:
+    """The readings that are close to the cheapest, and call no fault."""
+    return [it for it in ranked if it.cost <= ranked[0].cost + costs.CLOSE and not it.overdue]
 
 
 def _begins_alike(one: Turn, other: Turn) -> bool:

@@ -187,7 +187,7 @@ class Reconciler:
             self._restoration.take(act)
             return
         if any(fix.is_done_by(act) for fix in self.status.fixes):
-            self._beam.keep(lambda it: self._announcer.fits_way_back(it.reading, leader))
+            self._beam.keep(self._announcer.fits_way_back(leader))
         if leader.last.due and not isinstance(act, Lift):
             known.allow_removals_again()
         if isinstance(act, Lift | Landing):  # It may be read again when the sensor is better, or worse.
