@@ -50,7 +50,8 @@ def test_a_state_is_encoded_once_for_all_streams(server, staged, monkeypatch):
         monkeypatch.setattr(streams, "encode", lambda state: encoded.append(state) or encode(state))
         staged.show({"number": 1})
         assert [phone.state() for phone in phones] == [{"number": 1}] * 8
-    assert encoded.count({"number": 1}) == 1  # A heartbeat may be encoded at any moment too.
+    # A heartbeat, which holds only the time, may be encoded at any moment too.
+    assert [state for state in encoded if state.keys() != {"t"}] == [{"number": 1}]
 
 
 def test_phones_that_never_read_hold_up_nobody_nor_the_stop(server, staged, caplog):
