@@ -20,8 +20,8 @@ _JUMP = 3
 """Times the noise."""
 _AT_REST = 0.1
 _BETWEEN_TWO_SCANS = 0.015
-_FAR_FROM_THE_RAIL, _FAR_FOR_THE_SUPPLY = 0.35, 0.5
-"""As shares of the way from the zero."""
+_FAR_FROM_THE_RAIL, _FAR_FOR_THE_SUPPLY, _MOST_IN_A_SCAN = 0.35, 0.5, 0.65
+"""As shares of the way from the zero. Gold that is dropped covers up to half of it in its last scan."""
 _TOO_MANY_ALIKE = 8
 """No kind has so many stones."""
 _BROKEN_AFTER = 0.25
@@ -29,11 +29,11 @@ _MENDED_AFTER = 2.0
 
 
 class _Wire:
-    __slots__ = ("calm", "calm_since", "left", "left_at", "raw")
+    __slots__ = ("calm", "calm_since", "left", "left_at", "moved_at", "raw")
 
     def __init__(self, raw: float) -> None:
         self.raw = self.calm = self.left = raw
-        self.calm_since = self.left_at = -math.inf
+        self.calm_since = self.left_at = self.moved_at = -math.inf
 
 
 class Breaks:
@@ -88,6 +88,8 @@ class Breaks:
             elif self._railed or self.saturated:
                 self._railed.discard(cell)
                 self.saturated.discard(cell)
+            if abs(raw - wire.raw) > noise[cell]:
+                wire.moved_at = t
             wire.raw = raw
         if self._alike or shared:
             self._alike = self._reading_alike(2 * max(noise.values()))
@@ -116,11 +118,11 @@ class Breaks:
         wire = self._wires[cell]
         if not self._within_reach(cell, raw):
             return False
-        far = _FAR_FROM_THE_RAIL if alone else _FAR_FOR_THE_SUPPLY
-        if abs(raw - wire.left) > far * abs(raw - self._profile.zero[cell]):
-            return t - wire.left_at > _BETWEEN_TWO_SCANS
+        far, way = _FAR_FROM_THE_RAIL if alone else _FAR_FOR_THE_SUPPLY, abs(raw - self._profile.zero[cell])
+        if abs(raw - wire.left) > far * way:
+            return t - wire.left_at > _BETWEEN_TWO_SCANS and abs(raw - wire.raw) <= _MOST_IN_A_SCAN * way
         # A strong stone stands here, and a bump or a step of the supply may carry it over the edge.
-        return not (alone and wire.left_at == t)
+        return not (alone and wire.left_at == t) or t - wire.moved_at <= _BETWEEN_TWO_SCANS
 
     def _within_reach(self, cell: Cell, raw: float) -> bool:
         profile = self._profile

@@ -221,3 +221,11 @@ def test_a_wire_that_breaks_just_after_a_step_of_the_supply_is_no_gold(share, ce
     table.board.sensors.set_supply(share)
     stick(shift(table, 0).wait(0.04), 1023, cell).wait(5)
     assert (table.moves, keys(table)) == (OPENING, ["sensors.broken"])
+
+
+@pytest.mark.parametrize("readings", [(470, 430), (560, 600, 570)], ids=str)
+def test_a_wire_that_breaks_as_a_stone_passes_over_it_plays_no_gold(readings):
+    table = Tabletop("linear", OPENING)
+    for value in readings:
+        stick(table, value, "d4").wait(0.02)
+    assert keys(stick(table, 1023, "d4").wait(10)) == ["sensors.broken"]
