@@ -4,10 +4,12 @@ import math
 from collections.abc import Iterable, Mapping
 
 from firmware_bridge.rules import Cell, Stone
-from firmware_bridge.sensing.changes import Change
+from firmware_bridge.sensing.changes import Change, Lifted
 from firmware_bridge.sensing.levels import LinearLevels, SwitchLevels
 from firmware_bridge.sensing.profile import SensorProfile
 from firmware_bridge.sensing.watcher import Watcher
+
+_TOGETHER = 0.15
 
 
 class Cells:
@@ -19,6 +21,7 @@ class Cells:
         self._levels = (LinearLevels if profile.linear else SwitchLevels)(self._watchers.keys(), profile)
         self._restless: dict[Cell, Watcher] = {}
         self._suspect: dict[Cell, Watcher] = {}
+        self._last_lift: Lifted | None = None
         self.deadline = math.inf
         self.doubtful: frozenset[Cell] = frozenset()
         """Cells that flicker, never settle, or read like no stone."""
@@ -65,6 +68,11 @@ class Cells:
         for watcher in due:
             self._levels.settle(watcher.cell, empty=watcher.state != "seated")
         self._review(now, due)
+        for lift in (change for change in changes if isinstance(change, Lifted)):
+            if self._last_lift and abs(lift.t - self._last_lift.t) <= _TOGETHER:
+                for cell in (lift.cell, self._last_lift.cell):
+                    self._watchers[cell].left_with_others = True
+            self._last_lift = lift
         return sorted(changes, key=lambda change: (change.t, change.cell))
 
     def sees(self, cell: Cell, stone: Stone | None) -> bool:

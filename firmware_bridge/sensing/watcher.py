@@ -48,10 +48,14 @@ class Watcher:
         self.deadline = math.inf
         self.noise = 0.0
         """How far the level of a resting stone wanders, from lowest to highest. `Cells` keeps it current."""
+        self.left_with_others = False
+        """Whether its last stone was lifted at the same moment as another. `Cells` says so."""
         self._profile = profile
         self._stillness = Stillness()
         self._landed_at = self._seat = self._shown = 0.0
         """The level at which the stone landed, at which it last rested, and which was last reported."""
+        self._steady = self._read_at = 0.0
+        """The last level that held for a while. It moves with the neighbours, and with errors of the zero."""
         self._edge_of_empty = profile.edge_of_empty
         self._changed_at = self._seated_at = -math.inf
         self._edge: float | None = None
@@ -88,7 +92,8 @@ class Watcher:
         self._replaced = (
             occupied and stone is not None and not nudged and profile.classify(level) not in (stone, None)
         )
-        self._landed_at = self._seat = self._shown = (
+        self._read_at = t
+        self._landed_at = self._seat = self._steady = self._shown = (
             level if occupied and abs(level) > profile.edge_of_empty else usual
         )
         self._told_of_stir = False
@@ -97,6 +102,9 @@ class Watcher:
 
     def read(self, t: float, level: float) -> None:
         self._stillness.noise, self._on_trial = self.noise, t - self._seated_at < _TRIAL
+        if t - self._read_at >= REST and self.state == "seated" and self.resting:
+            self._steady = self._stillness.level
+        self._read_at = t
         if self.state != "seated" and abs(level) > abs(self._nearest[1]) + self.noise:
             self._nearest = t, level
         if self._contradicts(level):
@@ -127,9 +135,7 @@ class Watcher:
         elif self.state == "seated":
             change = self._reseat(now)
         elif now >= self._rested_at():
-            self.state, self._seated_at, self._nearest = "seated", now, (0.0, 0.0)
-            self._landed_at = self._seat = self._stillness.level
-            change = Landed(self._stillness.contact, self.cell, self._show(self._seat))
+            change = self._land(now)
         else:
             self._overdue, change = True, Passed(now, self.cell)
         self._plan()
@@ -152,6 +158,15 @@ class Watcher:
         (t, level), self._nearest = self._nearest, (0.0, 0.0)
         tapped = edge - t >= (_TAP if not self._profile.linear or self._profile.is_typical(level) else REST)
         return Passed(edge, self.cell, Landed(t, self.cell, self._profile.shares(level)) if tapped else None)
+
+    def _land(self, now: float) -> Change:
+        """A nudged stone that comes back with the platform is still of its kind, however weak it reads."""
+        level = self._stillness.level
+        same = self.left_with_others and abs(level - self._steady) <= NUDGE * self.noise
+        self.state, self._seated_at, self._nearest = "seated", now, (0.0, 0.0)
+        self._landed_at = self._shown if same and abs(self._shown) > abs(level) else level
+        self._seat, self._steady, self.left_with_others = level, level, False
+        return Landed(self._stillness.contact, self.cell, self._show(self._landed_at))
 
     def _reseat(self, now: float) -> Change:
         """Off centre a stone only reads weaker, so a stronger field is the better evidence of its kind."""
@@ -208,5 +223,6 @@ class Watcher:
         if self.state == "touched":
             return abs(level) <= _RELEASE_SHARES[1] * self._edge_of_empty
         least, most = (share * self._profile.edge_of_empty for share in _RELEASE_SHARES)
-        release = min(most, max(least, _LEFT_SHARE * abs(self._shown)))
+        error = max(0.0, abs(self._steady) - abs(self._shown))  # No stone grows stronger as it stands.
+        release = min(most, max(least, _LEFT_SHARE * abs(self._shown) + error))
         return self._replaced or level * math.copysign(1, self._shown) <= release

@@ -210,3 +210,29 @@ def test_a_weak_field_that_leaves_by_little_more_than_the_noise_is_not_kept_up()
     sensors = Sensors(noise=24).wait(5).move(b1=227).move(0.01, e5=39).wait(9)
     sensors.move(0.01, e5=6).wait(120, scan=1).move(e5=445).wait(5).move(e5=0).wait(1)
     assert sensors.cells.profile().zero["e5"] == pytest.approx(ZEROS["e5"], abs=8)
+
+
+def test_a_bump_that_rocks_saturating_gold_is_no_broken_wire():
+    sensors = Sensors({"a1": "red", "b2": "blue", "c3": "gold", "d4": "green"})
+    rail = 1023 - ZEROS["c3"]
+    sensors.move(c3=rail).wait(5)
+    for share in (0.88, 0.8, 0.85, 0.92):
+        sensors.move(
+            0.01, a1=101 * share**3, b2=227 * share, c3=rail * share, d4=-227 * share, e5=200 * (1 - share)
+        )
+    assert sensors.move(0.01, c3=rail).wait(1).cells.broken == set()
+
+
+def test_a_weak_stone_is_lifted_though_its_zero_was_misjudged():
+    sensors = Sensors({}).move(a1=90).wait(5).move(a1=101).wait(5)
+    assert sensors.move(a1=28).wait(1).told(Lifted) == ["a1"]
+
+
+def test_a_nudged_stone_that_comes_back_with_the_platform_keeps_its_kind():
+    sensors = Sensors().wait(5).move(c3=240).wait(5).move(a1=0, b2=0, c3=0, d4=0).wait(5)
+    assert sensors.move(a1=101, b2=227, c3=240, d4=-227).wait(2).cells.seated() == STONES
+
+
+def test_a_weaker_kind_that_takes_the_place_of_a_nudged_stone_is_that_kind():
+    sensors = Sensors().wait(5).move(c3=240).wait(5).move(c3=0).wait(5)
+    assert sensors.move(c3=240).wait(2).cells.seated()["c3"] == "blue"
