@@ -15,6 +15,9 @@ def true_option(state: State, played: Game) -> int | None:
     asked = question["message"]["params"].get("parts", [question["message"]])[0]
     if asked["key"] == "question.removed_or_stepped":  # The board may have announced that removal already.
         unrecorded = played.moves[max(0, len(state["moves"]) - 1) :]
+    if asked["key"] == "question.landing":
+        theirs = unrecorded[asked["params"]["side"] != state["turn"] :: 2]
+        return _true_landing(_phrases(asked["params"]["readings"]), meanings, theirs)
     true = (
         n for n, meaning in enumerate(meanings) if _is_true(meaning, asked, question["cells"], unrecorded)
     )
@@ -27,11 +30,24 @@ def true_option(state: State, played: Game) -> int | None:
     return next(true, next(denial, None))
 
 
+def _true_landing(phrases: Sequence[State], options: Sequence[State], theirs: Sequence[Move]) -> int | None:
+    """The question spells out a turn for each of its first options."""
+    said = [tuple(phrase["params"].get(part) for part in ("stone", "origin", "cell")) for phrase in phrases]
+    true = (said.index(move[:3]) for move in theirs if move[:3] in said)
+    denial = (n for n, option in enumerate(options) if option["key"] in ("option.no", "option.came_from"))
+    return next(true, next(denial, None))
+
+
+def _phrases(readings: State) -> list[State]:
+    params = readings["params"]
+    return [*_phrases(params["first"]), params["last"]] if "first" in params else [readings]
+
+
 def _is_true(option: State, asked: State, cells: Sequence[Cell], unrecorded: Sequence[Move]) -> bool:
     params, cell = option["params"], asked["params"].get("cell")
     there = next((move for move in unrecorded if move.target == (cell or params.get("cell"))), None)
     match option["key"]:
-        case "option.stone" | "option.placed":
+        case "option.stone":
             return there is not None and there.stone == params["stone"]
         case "option.stepped_from":
             return any(move.origin == params["origin"] and move.target in cells for move in unrecorded)
