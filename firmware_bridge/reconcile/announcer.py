@@ -43,14 +43,11 @@ class Announcer:
 
     def rivals(self, ranked: Sequence[Weighed], margin: int = costs.CLOSE) -> list[Weighed]:
         """The leader first, and then the readings that are close to it."""
-        best = ranked[0]
-        leader = next((weighed for weighed in ranked if self.is_loyal(weighed.reading)), best)
-        lead = costs.RATHER_THAN_A_FAULT if leader.overdue else costs.CLOSE
-        if leader.cost > best.cost + (costs.DECISIVE if best.reading.strays or best.overdue else lead):
-            leader = best
+        loyal = next((weighed for weighed in ranked if self.is_loyal(weighed.reading)), ranked[0])
+        leader = next((weighed for weighed in ranked if _overtakes(weighed, loyal)), loyal)
         if leader.overdue:  # Nobody is blamed for what a turn that no sensor saw explains about as well.
             since = leader.reading.last.number
-            leader = next((it for it in _near(ranked) if it.reading.assumed_turn(since) < math.inf), leader)
+            leader = next((it for it in _near(ranked) if it.reading.assumes(since)), leader)
         # Such a turn may have come before an announced one, so the earliest is asked about.
         if leader.reading.assumed_turn() < math.inf:
             leader = min([leader, *_near(ranked)], key=lambda other: other.reading.assumed_turn())
@@ -119,6 +116,11 @@ def removals_final(reading: Reading) -> float:
         if off.state != "sunk"
     ]
     return max(moments, default=-math.inf)
+
+
+def _overtakes(other: Weighed, loyal: Weighed) -> bool:
+    lead = costs.RATHER_THAN_A_FAULT if loyal.overdue else costs.CLOSE
+    return loyal.cost > other.cost + (costs.DECISIVE if other.reading.strays or other.overdue else lead)
 
 
 def _near(ranked: Sequence[Weighed]) -> list[Weighed]:

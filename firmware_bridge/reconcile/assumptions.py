@@ -66,6 +66,8 @@ def _stone(reading: Reading, turn: Turn, known: Known) -> Assumed:
             yield costs.UNSEEN_ORIGIN, 0
     elif not move.stone:
         yield costs.UNSEEN_STEP, 0
+        if (origin := reading.off_from(move.origin)) and origin.state == "knocked":
+            yield costs.IN_AN_UPSET, 0
     else:
         placed = costs.UNSEEN_RETAKE if move.target in reading.last.move.removals else costs.UNSEEN_PLACE
         yield costs.UNSEEN_NAMED if turn.press and known.expected.linear else placed, 0

@@ -46,6 +46,8 @@ def _lift(reading: Reading, lift: Lift, known: Known) -> Iterator[Reading]:
         others = () if lift.unseen else (*reading.off, *reading.last.removed)
         company = [off for off in others if off.cell in lift.company]
         known_upset = any(off.state == "knocked" for off in company)
+        if reading.last.landing.assumed and reading.last.move.origin in lift.company:
+            reading = reading.pay(costs.COINCIDENCE)
         if not known_upset:
             usual = not company or _one_turn_lifts(reading, [lifted, *company])
             yield (away := (reading if usual else reading.pay(costs.COINCIDENCE)).adding(off=lifted))
@@ -114,7 +116,12 @@ def _may_come_down(reading: Reading, off: Off, landing: Landing) -> bool:
 def _tap(reading: Reading, tap: Landing, known: Known) -> Iterator[Reading]:
     """Nearly always a stone passing by. But a quick reply may have lifted it as soon as it was played."""
     yield reading
+    knocked = any(off.cell == tap.cell and off.state == "knocked" for off in reading.off)
     for landed in _landing(reading.pay(costs.SNATCHED, tap.cell, tap.tapped - tap.t), tap, known):
+        if (
+            knocked and not landed.off
+        ):  # Or it was the last stone to be put back, and the turn is played with it.
+            yield from _lift(landed, Lift(tap.tapped, tap.cell), known)
         for played in onward(landed, tap.t, known):
             if played.last.landing.key == tap.key and tap.cell not in played.unnamed():
                 yield from _lift(played, Lift(tap.tapped, tap.cell), known)

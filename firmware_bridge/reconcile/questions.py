@@ -4,7 +4,7 @@ Traces of the first release hold an answer as its place among the options, so th
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -74,7 +74,7 @@ def due(asked: Question, rivals: Sequence[Reading], acted: float) -> float:
         landed = acted  # A stone that is on its way to a cell that is read needs time to get there.
     if astray[0] and (not unnamed or rivals[0].off):
         return math.inf
-    if not doubts and cell not in rivals[0].standing():
+    if not doubts and rivals[0].last.landing.t <= landed and cell not in rivals[0].standing():
         return acted + costs.ASK_BY  # The stone is in a hand again, and where it lands will tell.
     if doubts or any(astray):
         return landed + (costs.ASK_NAME_AFTER if unnamed else costs.FAULT_AFTER)
@@ -115,8 +115,9 @@ def _about_landing(plays: list[Turn], roles: set[Role], turns: list[Turn], known
         Ruling(never=tuple(moves)),
         {cell for move in (*moves, *instead) for cell in move[1:3] if cell},
     )
-    choices = [_choice(move, no) for move in sorted(instead, key=str)]
-    choices += [_choice(move, Ruling(move), legal=move in played) for move in moves]
+    forked = {move.origin for move in instead}
+    choices = [_choice(move, no, forked) for move in sorted(instead, key=str)]
+    choices += [_choice(move, Ruling(move), forked, legal=move in played) for move in moves]
     options, phrases = [option for option, _ in choices], [phrase for _, phrase in choices]
     shaky = [cell for cell in sorted(cells - ignored) if known.distrusts(cell)]
     options += [Option(Message("option.ignore", cell=cell), no, ignore=cell) for cell in shaky]
@@ -127,15 +128,18 @@ def _about_landing(plays: list[Turn], roles: set[Role], turns: list[Turn], known
     return Question(asked, tuple(options), tuple(sorted(cells)), key, side)
 
 
-def _choice(move: Move, ruling: Ruling, *, legal: bool = True) -> tuple[Option, Message]:
-    """The answer that says so, and its part of the question."""
+def _choice(
+    move: Move, ruling: Ruling, forked: Collection[Cell | None] = (), *, legal: bool = True
+) -> tuple[Option, Message]:
+    """The answer that says so, and its part of the question. Several answers share a `forked` origin."""
     stone, origin, cell, _ = move
     if stone:
         placed = Option(Message("option.placed", stone=stone, cell=cell), ruling, stone)
         return placed, Message("question.landing.place", stone=stone, cell=cell)
     if legal:
-        stepped = Option(Message("option.stepped_from", origin=origin), ruling)
-        return stepped, Message("question.landing.step", origin=origin, cell=cell)
+        stepped = Message("option.stepped_from", origin=origin)
+        stepped = Message("option.stepped_to", cell=cell) if origin in forked else stepped
+        return Option(stepped, ruling), Message("question.landing.step", origin=origin, cell=cell)
     moved = Option(Message("option.came_from", origin=origin), ruling)
     return moved, Message("question.landing.moved", origin=origin)
 

@@ -4,7 +4,7 @@ import math
 from typing import Any, Literal, NamedTuple
 
 from firmware_bridge.reconcile.acts import Landing, Press
-from firmware_bridge.reconcile.costs import NAMELESS, Cost
+from firmware_bridge.reconcile.costs import NAMELESS, UNSURE_REMOVAL, Cost
 from firmware_bridge.rules import GOLD, PASS, Cell, Claim, Move, Position, Side, Stone
 
 
@@ -143,6 +143,11 @@ class Reading(NamedTuple):
         """The first turn from that number on that no sensor saw, and that nobody has confirmed."""
         numbers = [doubt.turn.number for doubt in self.doubts if doubt.turn.landing.assumed]
         return min((number for number in numbers if number >= since), default=math.inf)
+
+    def assumes(self, since: int) -> bool:
+        """Whether it has such a turn from that number on, or such a removal."""
+        unseen = [it.turn for it in self.doubts if it.turn.landing.assumed or it.why is UNSURE_REMOVAL]
+        return any(turn.number >= since for turn in unseen)
 
     def standing(self) -> dict[Cell, Stone | None]:
         """The stones on the platform. None is one whose kind is not known."""

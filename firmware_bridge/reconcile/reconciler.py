@@ -4,7 +4,7 @@ changes -> inbox -> acts in order -> beam of readings -> leader and rivals -> a 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from firmware_bridge.reconcile import costs, questions
 from firmware_bridge.reconcile.acts import Act, Key, Landing, Lift, Look, Press
@@ -36,6 +36,7 @@ class Reconciler:
         self._restoration: Restoration | None = None
         self._clock = self._paused_at = self._acted_at = 0.0
         self._news: list[Verdict] = []
+        self._read_since: dict[Cell, float] = {}  # An earlier landing may have been another stone's.
         self._begin(expected, unfinished)
 
     @property
@@ -120,14 +121,18 @@ class Reconciler:
         cell, misfits = change.cell, costs.misfits(change.shares)
         if self._restoration:
             self._restoration.take(Landing(change.t, cell, misfits))
-        self._beam.amend(
-            lambda act: (
-                act._replace(misfits=misfits) if isinstance(act, Landing) and act.cell == cell else None
+
+        def better(act: Act) -> Act | None:
+            same_stone = (
+                isinstance(act, Landing) and act.cell == cell and act.t >= self._read_since.get(cell, 0)
             )
-        )
+            return act._replace(misfits=misfits) if isinstance(act, Landing) and same_stone else None
+
+        self._beam.amend(better)
 
     def read_again(self, cell: Cell) -> None:
         """An ignored cell is read again. It is taken to be right, until a change says otherwise."""
+        self._read_since[cell] = self._clock
         if self._restoration:
             self._restoration.take_as_right(cell)
 
@@ -187,7 +192,7 @@ class Reconciler:
             self._restoration.take(act)
             return
         if any(fix.is_done_by(act) for fix in self.status.fixes):
-            self._beam.keep(self._announcer.fits_way_back(leader))
+            self._narrow(self._announcer.fits_way_back(leader))
         if leader.last.due and not isinstance(act, Lift):
             known.allow_removals_again()
         if isinstance(act, Lift | Landing):  # It may be read again when the sensor is better, or worse.
@@ -199,6 +204,11 @@ class Reconciler:
                 known.accepted.add(act.key)
         elif isinstance(act, Press) and is_too_late(leader, act, known):
             self._news.append(TooLate(act, leader.last.move.target))
+
+    def _narrow(self, wanted: Callable[[Weighed], bool]) -> None:
+        """Players who put a fault right bear the leader out, but not a turn in it that no sensor saw."""
+        if self.leader.assumed_turn() == math.inf:
+            self._beam.keep(wanted)
 
     def _see_if_restored(self) -> None:
         if (way := self._restoration) and self._stale:
@@ -233,7 +243,7 @@ class Reconciler:
         if fault and not (before.fault and fault.t == before.fault.t):
             self._news.append(fault)
         elif before.fault and not fault:
-            self._beam.keep(lambda it: not it.overdue)
+            self._narrow(lambda it: not it.overdue)
         moments = due, removals_final(self.leader), *(it.next_change for it in (ranked[0], *rivals))
         self._stale, self._next_look = False, min((t for t in moments if t > self._clock), default=math.inf)
 

@@ -156,3 +156,11 @@ def test_it_asks_which_of_two_stones_was_removed_if_nothing_else_will_tell(linea
     linear.unplug().put("white", "d3").lift("e5").lift("a5").plug_in().wait(20)
     assert linear.phase in ("asking", "fixing")
     assert played(linear) == ""
+
+
+def test_turns_are_not_held_up_in_silence_when_the_stone_in_dispute_has_stepped_on(linear):
+    linear.put("white", "d3").wait(1).move("c3", "c4").wait(2).move("c4", "c3").wait(1)
+    linear.lift("a5", wait=1).sink(3)
+    for stone, cell in (("green", "a4"), ("red", "b1"), ("blue", "e3"), ("red", "c1")):
+        linear.put(stone, cell).wait(3)
+    assert linear.phase == "asking" or linear.last_move == "red@c1"

@@ -138,3 +138,9 @@ def test_a_name_is_heard_though_a_step_fits_too_and_play_went_on():
     table = Tabletop("presence", "red@b3 gold@c2 white@d3 blue@e5").unplug().move("c2", "c3").plug_in()
     table.wait(1).press("east-gold").wait(1).place("blue", "a5").wait(3)
     assert table.state["moves"][-2:] == ["gold@c3xc2", "blue@a5"]
+
+
+def test_the_last_knocked_stone_may_be_stepped_as_soon_as_it_is_back(linear):
+    linear.lift("a1", "e5", "a5", wait=3).put("blue", "e5").put("green", "a5").wait(1)
+    linear.put("red", "a1", wait=0.35).move("a1", "a2").wait(4)
+    assert (linear.phase, linear.last_move) == ("playing", "a1-a2")

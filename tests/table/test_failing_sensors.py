@@ -315,3 +315,37 @@ def test_a_stuck_switch_is_not_well_because_it_differed_when_readings_began(cell
     else:
         table.place("white", "d3").lift("e5").sink().wait(2).answer("option.removed")
     assert (len(table.wait(10).moves.split()), table.state["ignored"]) == (5, [cell])
+
+
+@pytest.mark.parametrize("knocked", [("a1", "c3", "e5"), ("c3", "e5", "a1")], ids=str)
+def test_a_knocked_stone_has_not_stepped_to_an_ignored_cell(knocked):
+    table = Tabletop("linear", OPENING).phone("ignore", cell="b1").lift(*knocked, wait=3)
+    table.put("gold", "c3").put("blue", "e5").wait(3)
+    assert (table.phase, table.lit("missing"), table.said("question")) == ("fixing", {"a1"}, [])
+    assert table.put("red", "a1").play("white@d1").moves == f"{OPENING} white@d1"
+
+
+def test_putting_a_swap_right_does_not_bear_out_a_turn_on_an_ignored_cell():
+    table = Tabletop("linear", OPENING).phone("ignore", cell="e1").wait(3).lift("e5", wait=0.5)
+    table.lift("c3", wait=1).put("blue", "c3", wait=2).put("gold", "e5", wait=5).lift("c3", wait=6).lift(
+        "e5", wait=1
+    )
+    table.put("gold", "c3", wait=1).put("blue", "e5", wait=1).put("white", "d1").wait(3)
+    assert (table.phase, table.moves) == ("playing", f"{OPENING} white@d1")
+
+
+def test_two_steps_of_one_stone_have_answers_that_differ():
+    table = Tabletop("linear", "gold@c2 blue@a5 gold@a1 blue@b5 gold@e1 blue@e5").phone("ignore", cell="c2")
+    table.force("c2", 0).move("c2", "c3").wait(0.6).move("c3", "d3").wait(3)
+    labels = [option["label"] for option in table.state["question"]["options"]]
+    assert len(set(labels)) == len(labels)
+    assert table.answer("option.stepped_to", cell="c3").wait(1).moves.endswith("c2-c3 c3-d3")
+
+
+def test_nudging_a_stone_that_came_unseen_does_not_rename_the_one_that_stood_there_before():
+    table = Tabletop("linear", "red@b3 blue@e5").play("gold@c3 green@a5").force("c3", 445)
+    table.phone("ignore", cell="c3").put("white", "d3").lift("c3").wait(8).answer("option.removed").wait(1)
+    table.press("west-left").put("blue", "c3").wait(3).answer("option.placed").force("c3", 0).wait(1)
+    moves = table.force("c3", 200).wait(1).phone("ignore", cell="c3", on=False).wait(8).moves
+    table.force("c3", 250).wait(3).put("red", "a1").wait(3)
+    assert (table.moves, table.said("undo")) == (f"{moves} red@a1", [])
