@@ -15,9 +15,10 @@ def true_option(state: State, played: Game) -> int | None:
     asked = question["message"]["params"].get("parts", [question["message"]])[0]
     if asked["key"] == "question.removed_or_stepped":  # The board may have announced that removal already.
         unrecorded = played.moves[max(0, len(state["moves"]) - 1) :]
+    if asked["key"] in ("question.landing", "question.which_stone_unread"):  # The side may be the doubt.
+        unrecorded = unrecorded[asked["params"]["side"] != state["turn"] :: 2]
     if asked["key"] == "question.landing":
-        theirs = unrecorded[asked["params"]["side"] != state["turn"] :: 2]
-        return _true_landing(_phrases(asked["params"]["readings"]), meanings, theirs)
+        return _true_landing(_phrases(asked["params"]["readings"]), meanings, unrecorded)
     true = (
         n for n, meaning in enumerate(meanings) if _is_true(meaning, asked, question["cells"], unrecorded)
     )

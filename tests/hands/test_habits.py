@@ -118,6 +118,22 @@ def test_players_answer_by_what_an_option_means():
     ]
 
 
+@pytest.mark.parametrize(
+    ("side", "cell", "option"), [("west", "c4", 0), ("west", "c5", 1), ("east", "c4", 1), ("east", "c5", 0)]
+)
+def test_players_confirm_a_step_only_for_the_side_and_the_cell_that_are_asked_about(side, cell, option):
+    played = Game.new().play_all(["gold@c3", "c3-c4", "c4-c5"])
+    origin = {"c4": "c3", "c5": "c4"}[cell]
+    step = Message("question.landing.step", origin=origin, cell=cell)
+    meanings = Message("option.stepped_from", origin=origin), Message("option.no")
+    question = {
+        "message": Message("question.landing", side=side, readings=step).as_json(),
+        "cells": ["c3", "c4", "c5"],
+        "options": [{"message": meaning.as_json()} for meaning in meanings],
+    }
+    assert true_option({"moves": ["gold@c3"], "turn": "west", "question": question}, played) == option
+
+
 def test_players_stand_by_a_removal_that_the_board_has_announced():
     moves = ["red@b3", "gold@c3", "white@d3xc3", "gold@c4"]
     asked = Message("question.removed_or_stepped", stone="gold", cell="c3", target="c4")
