@@ -67,13 +67,14 @@ class Beam:
             self.unread.appendleft(act)
         self._work = iter(())
 
-    def amend(self, amended: Callable[[Act], Act | None]) -> None:
-        """Replaces the latest act for which `amended` has a better one."""
+    def amend(self, amended: Callable[[Act], Act | None]) -> bool:
+        """Replaces the latest act for which `amended` has a better one, if there is any."""
         for act in reversed([*(act for act, _ in self._log), *self.unread]):
             if better := amended(act):
                 self.again(act.t)
                 self.unread = deque(better if unread is act else unread for unread in self.unread)
-                return
+                return True
+        return False
 
     def keep(self, wanted: Callable[[Weighed], bool]) -> None:
         """Drops the other readings, unless none would be left."""

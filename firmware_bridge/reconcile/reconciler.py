@@ -118,17 +118,19 @@ class Reconciler:
         if not isinstance(change, Shifted):
             self.inbox.observe(change)
             return
-        cell, misfits = change.cell, costs.misfits(change.shares)
-        if self._restoration:
-            self._restoration.take(Landing(change.t, cell, misfits))
+        cell, misfits, told = change.cell, costs.misfits(change.shares), self._announcer.told
+        since = max(self._read_since.get(cell, 0), told.back_to(told.number - costs.DEPTH).landing.t)
+        landing, stone = Landing(change.t, cell, misfits), self.leader.standing().get(cell)
 
         def better(act: Act) -> Act | None:
-            same_stone = (
-                isinstance(act, Landing) and act.cell == cell and act.t >= self._read_since.get(cell, 0)
-            )
-            return act._replace(misfits=misfits) if isinstance(act, Landing) and same_stone else None
+            recent = isinstance(act, Landing) and act.cell == cell and act.t >= since
+            return act._replace(misfits=misfits) if isinstance(act, Landing) and recent else None
 
-        self._beam.amend(better)
+        if self._restoration:
+            self._restoration.take(landing)
+        elif not self._beam.amend(better) and stone and landing.misfit(stone) >= costs.IMPOSSIBLE:
+            self.inbox.add(Lift(change.t, cell))  # It was exchanged, with no gap that the sensor saw.
+            self.inbox.add(landing)
 
     def read_again(self, cell: Cell) -> None:
         """An ignored cell is read again. It is taken to be right, until a change says otherwise."""

@@ -150,3 +150,11 @@ def test_presence_sensors_cannot_so_the_page_shows_the_position(presence):
     presence.lift("a1").lift("e5").put("blue", "a1").put("red", "e5")
     assert presence.state["compare"]
     assert not presence.place("red", "b1").state["compare"]
+
+
+def test_an_old_stone_that_is_exchanged_with_no_gap_is_a_fault_and_changes_no_turn():
+    steps = " ".join(["a1-a2 e5-e4 a2-a1 e4-e5", "a1-b1 e5-d5 b1-a1 d5-e5", "a1-b2 e5-d4"])
+    table = Tabletop("linear", "red@a1 blue@e5").play(f"red@c3 green@a5 {steps}")
+    moves = table.moves
+    table.force("c3", 40).wait(2).force("c3", 445).wait(4)
+    assert (table.moves, told(table, "fault")[0]) == (moves, "fault.wrong_kind")
