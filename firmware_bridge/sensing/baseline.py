@@ -21,7 +21,8 @@ FEWEST_TO_SHARE = 4
 """When so many cells move in one scan, the cause is the supply or the whole platform, not a hand."""
 SUPPLY_STEPS = 0.07, 0.15
 """A step between these shares of the zeros is the supply's, unless standing stones show a shift."""
-_DRIFT_SECONDS = 20.0
+_DRIFT_SECONDS, _DRIFT_SECONDS_UNDER_A_STONE = 20.0, 60.0
+"""How slowly a zero is followed. Under a stone, what looks like drift is often a slight nudge."""
 Occasion = Literal["hands", "alone", "shared"]
 """What else happened as a cell was read: hands moved stones, nothing did, or many cells were read."""
 _DRIFT_STEP: Mapping[Occasion, float] = {"hands": 0.85, "alone": 1.5, "shared": 2.5}
@@ -234,7 +235,8 @@ class Baseline:
             sensor.doubt = sensor.lasting_doubt
         if not settled:
             return
-        drift = (sensor.anchor - field) * math.expm1((sensor.read_at - t) / _DRIFT_SECONDS)
+        seconds = _DRIFT_SECONDS if sensor.empty else _DRIFT_SECONDS_UNDER_A_STONE
+        drift = (sensor.anchor - field) * math.expm1((sensor.read_at - t) / seconds)
         sensor.zero += drift
         sensor.calm, sensor.touched, sensor.vacated = field - drift, False, False
 

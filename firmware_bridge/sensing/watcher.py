@@ -25,7 +25,8 @@ _REST_IF_FAINT = 1.5
 _STRAIGHT_DOWN = 0.16
 _LONGEST_TOUCH = 8.0
 """After this a touch stops holding up the table's timers, though the stone may still land."""
-_TAP = 0.1
+_TAP_IF_TYPICAL, _TAP_ON_A_SWITCH = 0.03, 0.1
+"""A stone that left so long after it was nearest may have stood on the cell."""
 _BOUNCE = 0.008
 _STIR_SHARE = 0.15
 _NUDGED_SHARE, _LEFT_SHARE = 0.38, 0.27
@@ -156,7 +157,8 @@ class Watcher:
         if was == "empty":
             return Touched(edge, self.cell)
         (t, level), self._nearest = self._nearest, (0.0, 0.0)
-        tapped = edge - t >= (_TAP if not self._profile.linear or self._profile.is_typical(level) else REST)
+        least = _TAP_IF_TYPICAL if self._profile.is_typical(level) else REST
+        tapped = edge - t >= (least if self._profile.linear else _TAP_ON_A_SWITCH)
         return Passed(edge, self.cell, Landed(t, self.cell, self._profile.shares(level)) if tapped else None)
 
     def _land(self, now: float) -> Change:
@@ -224,5 +226,6 @@ class Watcher:
             return abs(level) <= _RELEASE_SHARES[1] * self._edge_of_empty
         least, most = (share * self._profile.edge_of_empty for share in _RELEASE_SHARES)
         error = max(0.0, abs(self._steady) - abs(self._shown))  # No stone grows stronger as it stands.
-        release = min(most, max(least, _LEFT_SHARE * abs(self._shown) + error))
+        hiss = max(0.0, self.noise - self._profile.noise) / 3  # Noise must not keep a lifted stone seated.
+        release = min(most, max(least, _LEFT_SHARE * abs(self._shown) + error) + hiss)
         return self._replaced or level * math.copysign(1, self._shown) <= release

@@ -260,3 +260,9 @@ def test_gold_that_stays_away_was_taken_by_the_stone_that_was_moved_on(sensors):
     table = Tabletop(sensors, opening).place("gold", "c2").wait(0.5).lift("e1", wait=0.1).lift("c2", wait=0.3)
     table.put("gold", "c3").wait(15)
     assert (table.moves, table.said("fault")) == (f"{opening} gold@c3xe1", [])
+
+
+def test_gold_that_is_stepped_the_moment_it_is_down_makes_two_turns():
+    table = Tabletop("linear", "red@b3 green@a5").put("gold", "c3", wait=0.12).move("c3", "c4").wait(1)
+    table.place("red", "e1").wait(6)
+    assert (table.moves, table.said("fault")) == ("red@b3 green@a5 gold@c3 c3-c4 red@e1", [])

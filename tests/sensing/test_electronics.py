@@ -236,3 +236,13 @@ def test_a_nudged_stone_that_comes_back_with_the_platform_keeps_its_kind():
 def test_a_weaker_kind_that_takes_the_place_of_a_nudged_stone_is_that_kind():
     sensors = Sensors().wait(5).move(c3=240).wait(5).move(c3=0).wait(5)
     assert sensors.move(c3=240).wait(2).cells.seated()["c3"] == "blue"
+
+
+def test_a_slight_nudge_that_passes_for_drift_does_not_move_the_zero_at_once():
+    sensors = Sensors(noise=20).wait(5).move(a1=86).step(supply=0.88).wait(20, scan=1).step(supply=1)
+    assert sensors.cells.profile().zero["a1"] == pytest.approx(ZEROS["a1"], abs=7)
+
+
+def test_noise_does_not_keep_a_lifted_stone_seated():
+    sensors = Sensors(hiss=2.8).wait(20).move(a1=80).wait(1)
+    assert sensors.move(a1=27).wait(0.6).told(Lifted) == ["a1"]
