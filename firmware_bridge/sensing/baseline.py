@@ -7,7 +7,7 @@ cell does slowly is its zero.
 
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Literal
@@ -57,6 +57,8 @@ class _Sensor:
     gain: float
     raw: float
     read_at: float = 0.0
+    outdated: bool = False
+    """A shared step was followed after this reading, which it may not show yet."""
     empty: bool = True
     anchor: float = 0.0
     """The counts that a stone on the cell, or astray beside it, added when it was last touched."""
@@ -152,11 +154,12 @@ class Baseline:
         sensor = self._sensors[cell]
         if not still:
             sensor.touched, sensor.moved_at = True, t
-        elif not sensor.blind:
+        elif not (sensor.blind or sensor.outdated):
             self._follow_drift(t, sensor, self.field(cell), noise)
         if abs(raw - sensor.raw) > noise:
             sensor.moved_at = t
-        sensor.raw, sensor.read_at, sensor.blind, sensor.occasion = raw, t, False, occasion
+        sensor.raw, sensor.read_at, sensor.occasion = raw, t, occasion
+        sensor.blind = sensor.outdated = False
 
     def blinded(self, t: float, cell: Cell) -> None:
         """The cell's last reading, which has held until now, was that of a saturated sensor."""
@@ -184,16 +187,19 @@ class Baseline:
 
         The `unsure` cells may have moved for reasons of their own, so they do not decide between the two.
         """
-        shift, scale, sensors = self._shift, self._scale, self._sensors
+        sensors, great = self._sensors, SUPPLY_STEPS[0] * self._middle
         working = {cell: sensors[cell] for cell in sensors if cell not in without} if without else sensors
-        moves = sorted([s.raw - shift - scale * (s.zero + s.anchor) for s in working.values()])
-        spared = int(_MAY_DISAGREE * len(moves))
-        if len(moves) < FEWEST_TO_SHARE or (moves[spared] <= 1 and moves[-1 - spared] >= -1):
+        move = self._shared_move(working.values(), 1)
+        if not move and len(unsure) > _MAY_DISAGREE * len(working):  # As when the whole platform is set down.
+            working = {cell: sensor for cell, sensor in working.items() if cell not in unsure}
+            move = self._shared_move(working.values(), great)
+        if not move:
             return False
-        if t - self._shared_at > _ONE_RAMP or abs(median(moves)) > SUPPLY_STEPS[0] * self._middle:
-            self._ramp = shift, scale
+        if t - self._shared_at > _ONE_RAMP or abs(move) > great:
+            self._ramp = self._shift, self._scale
         self._shared_at, (shift, scale) = t, self._ramp
         for sensor in working.values():
+            sensor.outdated |= sensor.read_at < t and abs(move) > self._profile.noise / 2
             if sensor.occasion == "hands":  # The step adds an error of its own.
                 sensor.occasion = "alone"
         pairs = {cell: (s.raw, shift + scale * (s.zero + s.anchor)) for cell, s in working.items()}
@@ -213,6 +219,15 @@ class Baseline:
             self._adopt(shift + step, scale)
         return True
 
+    def _shared_move(self, sensors: Iterable[_Sensor], least: float) -> float:
+        """How far these cells have moved, if nearly all have moved the same way by more than `least`."""
+        shift, scale = self._shift, self._scale
+        moves = sorted([s.raw - shift - scale * (s.zero + s.anchor) for s in sensors])
+        spared = int(_MAY_DISAGREE * len(moves))
+        if len(moves) < FEWEST_TO_SHARE or (moves[spared] <= least and moves[-1 - spared] >= -least):
+            return 0.0
+        return median(moves)
+
     def _adopt(self, shift: float, scale: float) -> None:
         """Zeros that are back where they began have their first scale, so misjudged steps do not add up."""
         offset = shift + (scale - 1) * self._middle
@@ -226,10 +241,12 @@ class Baseline:
         settled = t - sensor.moved_at >= _SETTLED
         least = 0 if sensor.occasion == "hands" else _LEAST_TOUCH * self._weakest
         jumped = settled and abs(field - sensor.calm) > max(least, _DRIFT_STEP[sensor.occasion] * noise)
+        # Drift never gets this far ahead of the zero, so an earlier nudge must have passed for it.
+        strayed = settled and abs(field - sensor.anchor) > max(_LEAST_TOUCH * self._weakest, noise)
         if sensor.empty:
             if settled:
                 self._notice_strays(sensor, field, noise, jumped=jumped)
-        elif sensor.touched or jumped:
+        elif sensor.touched or jumped or (strayed and sensor.occasion == "hands"):
             sensor.anchor, sensor.lasting_doubt = field, sensor.doubt
         elif settled:
             sensor.doubt = sensor.lasting_doubt

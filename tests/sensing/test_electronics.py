@@ -246,3 +246,27 @@ def test_a_slight_nudge_that_passes_for_drift_does_not_move_the_zero_at_once():
 def test_noise_does_not_keep_a_lifted_stone_seated():
     sensors = Sensors(hiss=2.8).wait(20).move(a1=80).wait(1)
     assert sensors.move(a1=27).wait(0.6).told(Lifted) == ["a1"]
+
+
+def test_a_nudge_that_passed_for_drift_is_found_out_when_a_hand_next_comes_by():
+    sensors = Sensors(noise=15).wait(5).move(0.01, a1=80).wait(2).move(b1=227)
+    sensors.move(0.01, a1=97).move(0.01, a1=80).wait(2)
+    zeros = sensors.step(supply=0.88).wait(300, scan=1).step(supply=1).cells.profile().zero
+    assert zeros["a1"] == pytest.approx(ZEROS["a1"], abs=5)
+
+
+@pytest.mark.parametrize("supply", [0.88, 1.12])
+def test_a_step_of_the_supply_as_the_platform_is_set_down_puts_no_stone_on_an_empty_cell(supply):
+    stones = dict(zip(CELLS[:12], ["red", "green", "white", "blue"] * 3, strict=True))
+    sensors = Sensors(stones).wait(5).move(**dict.fromkeys(stones, 0)).wait(5)
+    sensors.move(**{cell: SIGNATURE[stone] for cell, stone in stones.items()})
+    assert sensors.step(supply=supply).cells.seated() == stones
+
+
+def test_a_cell_that_shows_a_shared_step_one_scan_late_was_not_nudged():
+    sensors = Sensors(noise=20).wait(5).move(0.01, a1=95).wait(5).move(b1=227)
+    sensors.shift = 22
+    zeros = (
+        sensors.wait(300, scan=0.5).step(supply=0.88).wait(300, scan=1).step(supply=1).cells.profile().zero
+    )
+    assert zeros["a1"] == pytest.approx(ZEROS["a1"] + 22, abs=9)
