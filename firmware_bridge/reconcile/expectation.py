@@ -53,6 +53,10 @@ class Known:
         """Whoever said that a stone was not removed may since have removed it, on a cell that is not read."""
         self.rulings = {key: ruling for key, ruling in self.rulings.items() if REMOVED not in ruling.never}
 
+    def allow_unseen_turns_after(self, turn: Turn) -> None:
+        """Whoever said that the next turn was not played on such a cell may since have played it there."""
+        self.rulings = {key: ruling for key, ruling in self.rulings.items() if key[0] != turn.unseen_reply}
+
     def distrusts(self, cell: Cell) -> bool:
         return cell in self.expected.ignored or cell in self.expected.unreliable
 

@@ -186,5 +186,7 @@ def _about_removal(doubt: Doubt, known: Known) -> Question:
             Option(Message("option.ignore", cell=cell), no.ruling, ignore=cell),
         )
     options = Option(Message("option.removed"), Ruling(REMOVED)), no
-    asked = Message(key, cell=cell, stone=turn.position.stone_at(cell))
-    return Question(asked, options, (cell,), (turn.landing.t, cell), turn.position.turn)
+    # It names the turn, since a later one may have removed that stone.
+    side = turn.position.turn
+    asked = Message(key, cell=cell, stone=turn.position.stone_at(cell), side=side, target=turn.move.target)
+    return Question(asked, options, (cell,), (turn.landing.t, cell), side)

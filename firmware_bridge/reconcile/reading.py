@@ -48,6 +48,11 @@ class Turn(NamedTuple):
     def position(self) -> Position:
         return (self.before or self).after
 
+    @property
+    def unseen_reply(self) -> float:
+        """The time given to a next turn that no sensor saw. The landing's own time names the removals."""
+        return math.nextafter(self.landing.t, math.inf)
+
     def since(self, number: int) -> list["Turn"]:
         """The turns after that number, up to this one."""
         return [*self.before.since(number), self] if self.before and self.number > number else []

@@ -197,6 +197,8 @@ class Reconciler:
             self._narrow(self._announcer.fits_way_back(leader))
         if leader.last.due and not isinstance(act, Lift):
             known.allow_removals_again()
+        if not leader.strays:
+            known.allow_unseen_turns_after(leader.last)
         if isinstance(act, Lift | Landing):  # It may be read again when the sensor is better, or worse.
             act = act._replace(shaky=known.distrusts(act.cell))
         self._beam.unread.append(act)

@@ -1,6 +1,5 @@
 """The turns and removals that a reading can make of its strays and its stones off. The rules say which."""
 
-import math
 from collections.abc import Iterator
 
 from firmware_bridge.reconcile import costs
@@ -39,10 +38,9 @@ def _playable(reading: Reading, now: float, known: Known) -> Iterator[Landing]:
             yield stray
     guessing = last.landing.assumed and reading.doubts
     if ignored and (reading.off or reading.strays or reading.presses) and not guessing:
-        soonest = math.nextafter(last.landing.t, math.inf)  # That time itself names the last turn's removals.
         origins = None, *(off.cell for off in reading.in_hand())
         for cell in sorted(ignored):
-            yield from (Landing(soonest, cell, origin=origin, assumed=True) for origin in origins)
+            yield from (Landing(last.unseen_reply, cell, origin=origin, assumed=True) for origin in origins)
 
 
 def moves(reading: Reading, landing: Landing, known: Known) -> list[Move]:

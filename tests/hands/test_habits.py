@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,7 +12,7 @@ from firmware_bridge.hands.answers import true_option
 from firmware_bridge.hands.habits import HARSH, TIDY
 from firmware_bridge.hands.players import Players
 from firmware_bridge.message import Message
-from firmware_bridge.rules import Game, Setup
+from firmware_bridge.rules import Game, Move, Setup
 from firmware_bridge.trace.replay import replay
 from hw.magnets import LARGE, MEDIUM, SMALL, Magnet, Spot
 from tests.hands import soak
@@ -170,3 +171,16 @@ def test_autoplay_clears_an_ignored_cell_for_the_next_game():
     while table.state["game"] < 2 and table.now < 100:
         autoplay.act(table.now, table.wait(0.1).state, lambda *_: None)
     assert table.state["game"] == 2
+
+
+@pytest.mark.parametrize(("target", "option"), [("d3", 1), ("b2", 0)])
+def test_players_confirm_a_removal_only_for_the_turn_that_is_asked_about(target, option):
+    played = SimpleNamespace(
+        moves=[Move.parse(move) for move in ("white@d3xc3", "green@b2xe5")], position=Game.new().position
+    )
+    question = {
+        "message": Message("question.unread_removal", cell="e5", stone="gold", target=target).as_json(),
+        "cells": ["e5"],
+        "options": [{"message": Message(key).as_json()} for key in ("option.removed", "option.no")],
+    }
+    assert true_option({"moves": [], "turn": "east", "question": question}, played) == option

@@ -349,3 +349,26 @@ def test_nudging_a_stone_that_came_unseen_does_not_rename_the_one_that_stood_the
     moves = table.force("c3", 200).wait(1).phone("ignore", cell="c3", on=False).wait(8).moves
     table.force("c3", 250).wait(3).put("red", "a1").wait(3)
     assert (table.moves, table.said("undo")) == (f"{moves} red@a1", [])
+
+
+def test_a_question_about_an_unseen_removal_names_its_turn():
+    table = (
+        Tabletop("linear", OPENING).phone("ignore", cell="e5").place("white", "d3").lift("e5").sink().wait(2)
+    )
+    params = table.state["question"]["message"]["params"]["parts"][0]["params"]
+    assert (params["side"], params["target"], params["cell"]) == ("east", "d3", "e5")
+
+
+def test_a_stone_may_be_placed_on_an_ignored_cell_after_the_players_have_said_that_none_was():
+    table = Tabletop("linear", OPENING).force("d1", 0).phone("ignore", cell="d1")
+    table.press("east-right").wait(8).answer("option.no").wait(8)
+    table.press("east-right").put("white", "d1").wait(2).put("green", "a5").wait(4)
+    assert (table.phase, table.said("fault")) == ("asking", [])
+    assert table.answer("option.placed", cell="d1").wait(1).moves == f"{OPENING} white@d1 green@a5"
+
+
+def test_a_stone_may_step_to_an_ignored_cell_after_the_players_have_said_that_it_had_not():
+    table = Tabletop("linear", OPENING).force("b1", 0).phone("ignore", cell="b1")
+    table.lift("a1", wait=15).answer("option.no").wait(2).put("red", "b1").wait(2).put("green", "a5").wait(4)
+    assert (table.phase, table.said("fault")) == ("asking", [])
+    assert table.answer("option.stepped_from").wait(1).moves == f"{OPENING} a1-b1 green@a5"

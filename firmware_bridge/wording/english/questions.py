@@ -11,11 +11,15 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
         "Which stone did {side} place on {cell}? If it is {other_side}'s, lift it: it is {side}'s turn."
     ),
     "question.removed_or_stepped": "Was the {stone} on {cell} removed, or stepped to {target}?",
-    "question.flickering_removal": "The sensor on {cell} flickers. Was the {stone} there removed?",
+    "question.flickering_removal": (
+        "The sensor on {cell} flickers. Did {side} remove the {stone} there after playing on {target}?"
+    ),
     "question.put_back": "Was the {stone} put back on {cell}, or is this {side}'s turn?",
     "question.which_stone_unread": "The sensor on {cell} is not read. Which stone did {side} place there?",
     "question.removal": "Was the {stone} on {cell} removed?",
-    "question.unread_removal": "The sensor on {cell} is not read. Was the {stone} there removed?",
+    "question.unread_removal": (
+        "The sensor on {cell} is not read. Did {side} remove the {stone} there after playing on {target}?"
+    ),
     "question.by_button": (
         "With no phone, press one of {side}'s buttons twice. From the left they say: {answers:or}."
     ),
