@@ -18,7 +18,7 @@ def true_option(state: State, played: Game) -> int | None:
     if asked["key"] in ("question.landing", "question.which_stone_unread"):  # The side may be the doubt.
         unrecorded = unrecorded[asked["params"]["side"] != state["turn"] :: 2]
     if asked["key"] in ("question.unread_removal", "question.flickering_removal"):
-        unrecorded = [move for move in unrecorded if move.target == asked["params"]["target"]] or unrecorded
+        unrecorded = tuple(it for it in unrecorded if it.target == asked["params"]["target"]) or unrecorded
     if asked["key"] == "question.landing":
         return _true_landing(_phrases(asked["params"]["readings"]), meanings, unrecorded)
     true = (

@@ -65,7 +65,7 @@ def _stone(reading: Reading, turn: Turn, known: Known) -> Assumed:
         if move.origin in ignored and not reading.off_from(move.origin):
             yield costs.UNSEEN_ORIGIN, 0
     elif not move.stone:
-        yield costs.UNSEEN_STEP, 0
+        yield costs.UNSEEN_STEP if landing.origin else costs.UNSEEN_THROUGHOUT, 0
         if (origin := reading.off_from(move.origin)) and origin.state == "knocked":
             yield costs.IN_AN_UPSET, 0
     else:

@@ -67,6 +67,10 @@ class Beam:
             self.unread.appendleft(act)
         self._work = iter(())
 
+    def close_the_log(self) -> None:
+        """The acts so far are never read afresh."""
+        self._log.clear()
+
     def amend(self, amended: Callable[[Act], Act | None]) -> bool:
         """Replaces the latest act for which `amended` has a better one, if there is any."""
         for act in reversed([*(act for act, _ in self._log), *self.unread]):

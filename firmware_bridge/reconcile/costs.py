@@ -77,6 +77,7 @@ OUT_OF_ORDER = Cost("the reply landed first", 50, {0.5: 90, 2: 130})
 LATE = Cost("the stone stood before its turn had come", 55)
 UNSEEN_ORIGIN = Cost("a step from a cell that is not read", 10)
 UNSEEN_STEP = Cost("a step to a cell that is not read", 22)
+UNSEEN_THROUGHOUT = Cost("a step from one such cell to another", 50)
 UNSEEN_PLACE = Cost("a stone placed on a cell that is not read", 40)
 UNSEEN_RETAKE = Cost("a stone placed on such a cell that was just emptied", 15)
 UNSEEN_NAMED = Cost("a named stone on a cell that is not read", 8)  # If no other cell needs names.

@@ -49,13 +49,12 @@ class Known:
     def vouches(self, key: Key, role: Role) -> bool:
         return key in self.rulings and self.rulings[key].only == role
 
-    def allow_removals_again(self) -> None:
-        """Whoever said that a stone was not removed may since have removed it, on a cell that is not read."""
-        self.rulings = {key: ruling for key, ruling in self.rulings.items() if REMOVED not in ruling.never}
-
-    def allow_unseen_turns_after(self, turn: Turn) -> None:
-        """Whoever said that the next turn was not played on such a cell may since have played it there."""
-        self.rulings = {key: ruling for key, ruling in self.rulings.items() if key[0] != turn.unseen_reply}
+    def forget_denials(self, last: Turn) -> None:
+        """Whoever denied the next removal or turn on a cell that is not read may since have made it."""
+        for key, ruling in [*self.rulings.items()]:
+            no_turn = key[0] == last.unseen_reply and not isinstance(ruling.only, Move)
+            if REMOVED in ruling.never if last.due else no_turn:
+                del self.rulings[key]
 
     def distrusts(self, cell: Cell) -> bool:
         return cell in self.expected.ignored or cell in self.expected.unreliable

@@ -5,6 +5,7 @@ changes -> inbox -> acts in order -> beam of readings -> leader and rivals -> a 
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from firmware_bridge.reconcile import costs, questions
 from firmware_bridge.reconcile.acts import Act, Key, Landing, Lift, Look, Press
@@ -36,7 +37,6 @@ class Reconciler:
         self._restoration: Restoration | None = None
         self._clock = self._paused_at = self._acted_at = 0.0
         self._news: list[Verdict] = []
-        self._read_since: dict[Cell, float] = {}  # An earlier landing may have been another stone's.
         self._begin(expected, unfinished)
 
     @property
@@ -119,7 +119,7 @@ class Reconciler:
             self.inbox.observe(change)
             return
         cell, misfits, told = change.cell, costs.misfits(change.shares), self._announcer.told
-        since = max(self._read_since.get(cell, 0), told.back_to(told.number - costs.DEPTH).landing.t)
+        since = told.back_to(told.number - costs.DEPTH).landing.t
         landing, stone = Landing(change.t, cell, misfits), self.leader.standing().get(cell)
 
         def better(act: Act) -> Act | None:
@@ -134,7 +134,11 @@ class Reconciler:
 
     def read_again(self, cell: Cell) -> None:
         """An ignored cell is read again. It is taken to be right, until a change says otherwise."""
-        self._read_since[cell] = self._clock
+        self._stale = True
+        # Read afresh, the acts so far would lose what was done there unseen. But an answer needs them.
+        if not (self.in_doubt or self.leader.strays or self._beam.unread):
+            self._beam.keep(lambda it: not it.reading.doubts)
+            self._beam.close_the_log()
         if self._restoration:
             self._restoration.take_as_right(cell)
 
@@ -150,8 +154,10 @@ class Reconciler:
         self._rule(question.key, option.ruling)
         self._beam.work()
         self._beam.keep(lambda it: known.permits(question.key, role(it.reading, question.key, since)))
-        if removal := option.removal:
-            self._beam.keep(lambda it: role(it.reading, removal, since) == REMOVED)
+        # Reading the acts again may have revived what an earlier answer had ruled out.
+        confirmed = [key for key in known.rulings if known.vouches(key, REMOVED)]
+        for removal in filter(None, (option.removal, *confirmed)):
+            self._beam.keep(partial(_removes, removal, since))
         self.status = self.status._replace(question=None)
 
     def decide(self, now: float) -> Verdict | None:
@@ -195,10 +201,8 @@ class Reconciler:
             return
         if any(fix.is_done_by(act) for fix in self.status.fixes):
             self._narrow(self._announcer.fits_way_back(leader))
-        if leader.last.due and not isinstance(act, Lift):
-            known.allow_removals_again()
-        if not leader.strays:
-            known.allow_unseen_turns_after(leader.last)
+        if leader.last.due or not leader.strays:
+            known.forget_denials(leader.last)
         if isinstance(act, Lift | Landing):  # It may be read again when the sensor is better, or worse.
             act = act._replace(shaky=known.distrusts(act.cell))
         self._beam.unread.append(act)
@@ -268,3 +272,7 @@ class Reconciler:
         self._known.rulings[key] = Ruling(ruling.only or earlier.only, (*earlier.never, *ruling.never))
         self._beam.again(key[0])
         self._stale = True
+
+
+def _removes(key: Key, since: int, alive: Weighed) -> bool:
+    return role(alive.reading, key, since) == REMOVED

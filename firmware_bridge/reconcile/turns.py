@@ -49,7 +49,8 @@ def moves(reading: Reading, landing: Landing, known: Known) -> list[Move]:
     found = [Move(None, landing.origin, cell)]
     if not landing.origin:
         found = [Move(stone, None, cell) for stone in position.setup.code(position.turn)]
-        found += [Move(None, at, cell) for at in sorted(known.expected.ignored) if landing in reading.strays]
+        if landing in reading.strays or landing.t == reading.last.unseen_reply:
+            found += [Move(None, at, cell) for at in sorted(known.expected.ignored)]
 
     def fits(move: Move) -> bool:
         alike = landing.misfit(move.stone or position.stone_at(move.origin or "") or "") < costs.ANOTHER_STONE

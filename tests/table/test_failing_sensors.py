@@ -372,3 +372,28 @@ def test_a_stone_may_step_to_an_ignored_cell_after_the_players_have_said_that_it
     table.lift("a1", wait=15).answer("option.no").wait(2).put("red", "b1").wait(2).put("green", "a5").wait(4)
     assert (table.phase, table.said("fault")) == ("asking", [])
     assert table.answer("option.stepped_from").wait(1).moves == f"{OPENING} a1-b1 green@a5"
+
+
+def test_a_step_from_one_ignored_cell_to_another_is_asked_about():
+    table = Tabletop("linear", OPENING).phone("ignore", cell="a1").phone("ignore", cell="b1")
+    table.force("a1", 0).force("b1", 0).move("a1", "b1").wait(2).put("green", "a5").wait(8)
+    assert table.answer("option.stepped_from").wait(1).moves == f"{OPENING} a1-b1 green@a5"
+
+
+def test_a_removal_that_the_players_have_confirmed_outlasts_their_next_answer():
+    table = Tabletop("linear", f"{OPENING} a1-a2 gold@c4").force("c3", 445).phone("ignore", cell="c3")
+    table.place("white", "d3").lift("c3").wait(8).answer("option.removed").wait(1)
+    table.lift("c4", wait=15).answer("option.no").wait(1)
+    assert table.last_move == "white@d3xc3"
+
+
+def test_nothing_is_asked_about_a_cell_that_is_read_again_and_its_turns_stand():
+    table = Tabletop("linear", f"{OPENING} a1-a2 gold@e4").phone("ignore", cell="e5").force("e5", 0)
+    table.place("white", "d3").lift("e5").sink().wait(2).answer("option.removed").wait(1).lift("e4", wait=15)
+    assert (table.state["ignored"], table.phase, table.last_move) == ([], "playing", "white@d3xe5")
+
+
+def test_a_question_can_be_answered_after_the_phone_has_had_a_cell_read_again():
+    table = Tabletop("presence", OPENING).phone("ignore", cell="d1").put("white", "a4").wait(5)
+    table.phone("ignore", cell="d1", on=False).wait(1).answer("option.stone", stone="white")
+    assert table.wait(1).last_move == "white@a4"

@@ -1,0 +1,79 @@
+"""Tidy players who stop to think at any point of a turn, and answer there and then about ignored cells."""
+
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from firmware_bridge.hands.answers import true_option
+from firmware_bridge.hands.casual import button_for, casual_move
+from firmware_bridge.rules import GOLD, PASS, Game
+from tests.tabletop import Tabletop
+
+TURNS = 30
+MOST_QUESTIONS = 6
+
+
+class SlowPlayers:
+    def __init__(self, sensors, seed, unread):
+        self.chance, self.game, self.table = Random(seed), Game.new(), Tabletop(sensors, seed=seed)
+        self.ignored = self.chance.sample(self.table.cells, unread)
+        for cell in self.ignored:
+            self.table.force(cell, 0).phone("ignore", cell=cell)
+        self.so_far = None
+        """The part of this turn that has been played."""
+
+    def play(self):
+        # A turn on an ignored cell that was denied just before shows only when the next one begins.
+        while not self.game.result and (len(self.game.moves) < TURNS or self._ends_unseen()):
+            move = casual_move(self.game, self.chance)
+            if move != PASS:
+                self._land(move)
+                self._remove(move)
+            self.game, self.so_far = self.game.play(move), None
+            self._think(self.chance.choice((2, 15)))
+        self._think(15)
+        return self
+
+    def _ends_unseen(self):
+        last = self.game.moves[-1]
+        return not {last.target, *last.removals}.isdisjoint(self.ignored)
+
+    def _land(self, move):
+        table, stone = self.table, move.stone or self.game.position.stone_at(move.origin)
+        if move.origin:
+            table.lift(move.origin)
+        elif table.sensors == "presence" or move.target in self.ignored:
+            table.press(button_for(table.setup, self.game.turn, stone))
+        self._think(self.chance.choice((0.3, 15)))
+        table.put(stone, move.target)
+        self.so_far = move.removing()
+
+    def _remove(self, move):
+        for cell in move.removals:
+            self._think(self.chance.choice((0.3, 15)))
+            self.table.lift(cell, wait=0.8)
+            if self.table.in_hand != GOLD:
+                self.table.sink()
+            self.so_far = move.removing(*self.so_far.removals, cell)
+
+    def _think(self, seconds):
+        self.table.wait(seconds)
+        moves, position = self.game.moves, self.game.position
+        if self.so_far:
+            moves, position = (*moves, self.so_far), position.after(self.so_far)
+        for _ in range(MOST_QUESTIONS):
+            if not (question := self.table.state["question"]):
+                break
+            option = true_option(self.table.state, SimpleNamespace(moves=moves, position=position))
+            if option is None:
+                break
+            self.table.phone("answer", question=question["id"], option=option).wait(1)
+
+
+@pytest.mark.parametrize("unread", [1, 2])
+@pytest.mark.parametrize("seed", range(6))
+def test_the_game_is_recorded_as_it_was_played(sensors, seed, unread):
+    players = SlowPlayers(sensors, seed, unread).play()
+    assert players.table.state["moves"] == [str(move) for move in players.game.moves]
+    assert players.table.said("fault") == []
