@@ -31,6 +31,8 @@ _LEAST_TOUCH = 0.18
 """As a share of the weakest stone's signature. In a long pause the noise may be thought less than it is."""
 _FROM_NEIGHBOURS = 0.2
 """As a share of the weakest stone's signature. A stronger field on an empty cell is of a stone astray."""
+_STILL_THERE = 0.33
+"""If so much of a stone's field stays as it seems to leave, it has only gone off centre."""
 _SETTLED = 1.0
 _DRIFT_A_SECOND = 90 / 3600
 _MOST_DOUBT = 0.8
@@ -260,7 +262,8 @@ class Baseline:
     def _notice_strays(self, sensor: _Sensor, field: float, noise: float, *, jumped: bool) -> None:
         """A field that comes to an empty cell at once is a stone's that lies beside it, until it fades."""
         faded = sensor.anchor * (sensor.anchor - field) > abs(sensor.anchor) * noise
-        if faded or (jumped and not sensor.vacated):
+        still_there = sensor.vacated and field * sensor.calm > _STILL_THERE * sensor.calm**2
+        if faded or still_there or (jumped and not sensor.vacated):
             sensor.anchor = field if abs(field) > _FROM_NEIGHBOURS * self._weakest else 0.0
 
     def _misfit(

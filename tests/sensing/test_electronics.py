@@ -270,3 +270,11 @@ def test_a_cell_that_shows_a_shared_step_one_scan_late_was_not_nudged():
         sensors.wait(300, scan=0.5).step(supply=0.88).wait(300, scan=1).step(supply=1).cells.profile().zero
     )
     assert zeros["a1"] == pytest.approx(ZEROS["a1"] + 22, abs=9)
+
+
+@pytest.mark.parametrize("stone", ["red", "white"])
+def test_a_stone_off_centre_that_seemed_to_be_lifted_can_be_set_straight_much_later(stone):
+    weak = 0.85 * SIGNATURE[stone]
+    sensors = Sensors({}).move(a1=weak).wait(5).move(a1=0.2 * weak).wait(0.2).move(a1=0.5 * weak)
+    assert sensors.wait(600, scan=1).told(Lifted) == ["a1"]
+    assert sensors.move(a1=weak).wait(3).cells.seated() == {"a1": stone}
