@@ -29,11 +29,12 @@ _MENDED_AFTER = 2.0
 
 
 class _Wire:
-    __slots__ = ("calm", "calm_since", "left", "left_at", "moved_at", "raw")
+    __slots__ = ("calm", "calm_since", "left", "left_at", "moved_at", "moved_by", "raw")
 
     def __init__(self, raw: float) -> None:
         self.raw = self.calm = self.left = raw
         self.calm_since = self.left_at = self.moved_at = -math.inf
+        self.moved_by = 0.0
 
 
 class Breaks:
@@ -89,7 +90,7 @@ class Breaks:
                 self._railed.discard(cell)
                 self.saturated.discard(cell)
             if abs(raw - wire.raw) > noise[cell]:
-                wire.moved_at = t
+                wire.moved_at, wire.moved_by = t, raw - wire.raw
             wire.raw = raw
         if self._alike or shared:
             self._alike = self._reading_alike(2 * max(noise.values()))
@@ -120,7 +121,12 @@ class Breaks:
             return False
         far, way = _FAR_FROM_THE_RAIL if alone else _FAR_FOR_THE_SUPPLY, abs(raw - self._profile.zero[cell])
         if abs(raw - wire.left) > far * way:
-            return t - wire.left_at > _BETWEEN_TWO_SCANS and abs(raw - wire.raw) <= _MOST_IN_A_SCAN * way
+            # Scans can be lost on their way here, so a stone that was nearing may seem to leap.
+            nearing = wire.moved_by * (raw - wire.raw) > 0
+            leap = nearing and _BETWEEN_TWO_SCANS < t - wire.moved_at <= _AT_REST
+            return t - wire.left_at > _BETWEEN_TWO_SCANS and (
+                leap or abs(raw - wire.raw) <= _MOST_IN_A_SCAN * way
+            )
         # A strong stone stands here, and a bump or a step of the supply may carry it over the edge.
         return not (alone and wire.left_at == t) or t - wire.moved_at <= _BETWEEN_TWO_SCANS
 

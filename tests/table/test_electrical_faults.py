@@ -229,3 +229,11 @@ def test_a_wire_that_breaks_as_a_stone_passes_over_it_plays_no_gold(readings):
     for value in readings:
         stick(table, value, "d4").wait(0.02)
     assert keys(stick(table, 1023, "d4").wait(10)) == ["sensors.broken"]
+
+
+@pytest.mark.parametrize("lost", [1, 2, 4])
+def test_gold_whose_last_scans_were_lost_is_no_broken_wire(lost):
+    table = Tabletop("linear", OPENING)
+    for value in (530, 550, 590, 640):
+        stick(table, value, "d4").wait(0.01)
+    assert stick(table.wait(0.01 * lost), 1023, "d4").wait(3).last_move == "gold@d4"
