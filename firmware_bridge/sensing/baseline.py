@@ -6,13 +6,14 @@ cell does slowly is its zero.
 """
 
 import math
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean, median
 from typing import Literal
 
-from firmware_bridge.rules import GOLD_RESERVE, TRIBAL_RESERVE, Cell, Stone
+from firmware_bridge.rules import Cell, Stone
+from firmware_bridge.sensing.likeness import MOST_OF_A_KIND, field_of_the_empty, misfit
 from firmware_bridge.sensing.profile import SensorProfile
 
 GREATEST_SHIFT = 150
@@ -43,14 +44,13 @@ _MAY_DISAGREE = 0.2
 _GREATEST_SCALING = 0.3
 _ONE_RAMP = 2.0
 """Small shared moves that are fewer seconds apart have one cause."""
-
-# How well a shift explains the first readings. A cell's misfit is in squared deviations.
-_EMPTY_DEVIATION = 0.2
-"""As a share of the weakest stone's signature."""
-_STONE_DEVIATION = 0.15
-_WORST_MISFIT = 9.0
-_UNEXPECTED = 2.0
-_MOST_OF_A_KIND = max(TRIBAL_RESERVE, 2 * GOLD_RESERVE)
+_GRAIN, _ALIKE = 0.1, 0.35
+"""As shares of the weakest stone's signature: the step between shifts tried, and the span of empty cells."""
+_MOVED_UNSEEN = 8.0
+"""The misfit of any shift that nobody saw come."""
+_BEYOND_DOUBT = 30.0
+"""A misfit. Six weak stones and a stronger one off centre read alike too."""
+_FEWEST_TO_AVERAGE = 3
 
 
 @dataclass(slots=True)
@@ -60,7 +60,7 @@ class _Sensor:
     raw: float
     read_at: float = 0.0
     outdated: bool = False
-    """A shared step was followed after this reading, which it may not show yet."""
+    """This reading says nothing of drift: it was saturated, or may not show the latest shared step yet."""
     empty: bool = True
     anchor: float = 0.0
     """The counts that a stone on the cell, or astray beside it, added when it was last touched."""
@@ -71,7 +71,6 @@ class _Sensor:
     touched: bool = False
     vacated: bool = True
     """No reading has held since a stone left or the board started, so any field is an error of the zero."""
-    blind: bool = False
     occasion: Occasion = "alone"
     doubt: float = 0.0
     """How far the zero may have drifted unseen under a saturating stone. It has that stone's sign."""
@@ -121,26 +120,27 @@ class Baseline:
             return
         fields = {cell: self.field(cell) for cell in values}
         # As nearly always: more cells read as empty than stones of one kind could by chance.
-        if sum(abs(field) <= self._profile.noise for field in fields.values()) > _MOST_OF_A_KIND:
+        if sum(abs(field) <= self._profile.noise for field in fields.values()) > MOST_OF_A_KIND:
             return
-        grain = self._weakest * _EMPTY_DEVIATION / 2
-        # Each cell may be empty, or hold what it is believed to.
-        guesses = {0.0, *fields.values()} | {
-            fields[cell] - self._sensors[cell].gain * self._profile.signature[stone]
-            for cell, stone in believed.items()
-            if stone and cell in fields
-        }
-        shifts = {grain * round(guess / grain) for guess in guesses if abs(guess) <= GREATEST_SHIFT}
-        best = min(shifts, key=lambda shift: (self._misfit(fields, shift, believed), abs(shift), shift))
-        empty = [field for field in fields.values() if abs(field - best) < self._weakest / 2]
-        shift = fmean(empty) if empty else best
-        if abs(shift) > (self._profile.noise if empty else 3 * grain):
-            before = self._shift + self._scale * self._middle
-            ratio = 1 + shift * self._scale / before if before > 0 else 0
-            if _like_the_supply(ratio):
-                self._adopt(ratio * self._shift, ratio * self._scale)
-            else:
-                self._adopt(self._shift + shift * self._scale, self._scale)
+        grain = self._weakest * _GRAIN
+        most = int(GREATEST_SHIFT / grain)
+        best = min((grain * n for n in range(-most, most + 1)), key=partial(self._misfit, values, believed))
+        empty = [field for field in fields.values() if abs(field - best) < _ALIKE * self._weakest]
+        shift = fmean(empty) if len(empty) >= _FEWEST_TO_AVERAGE else best
+        if abs(shift) > self._profile.noise:
+            self._adopt(*self._moved_by(shift))
+
+    def find_the_empty(self, without: Collection[Cell]) -> bool:
+        """Whether the shift was misjudged, as it can be on a crowded platform, and has now been put right."""
+        cells, alike = [cell for cell in self._sensors if cell not in without], _ALIKE * self._weakest
+        shift = field_of_the_empty(map(self.field, cells), alike) or 0
+        if abs(shift) < alike or self._misfit(cells, {}, 0) - self._misfit(cells, {}, shift) < _BEYOND_DOUBT:
+            return False
+        self._adopt(*self._moved_by(shift))
+        for cell in cells:
+            sensor = self._sensors[cell]
+            sensor.anchor, sensor.touched = 0.0 if sensor.empty else self.field(cell), True
+        return True
 
     def settle(self, cell: Cell, *, empty: bool) -> None:
         """A stone has just come to rest on the cell, or has left it."""
@@ -156,17 +156,16 @@ class Baseline:
         sensor = self._sensors[cell]
         if not still:
             sensor.touched, sensor.moved_at = True, t
-        elif not (sensor.blind or sensor.outdated):
+        elif not sensor.outdated:
             self._follow_drift(t, sensor, self.field(cell), noise)
         if abs(raw - sensor.raw) > noise:
             sensor.moved_at = t
-        sensor.raw, sensor.read_at, sensor.occasion = raw, t, occasion
-        sensor.blind = sensor.outdated = False
+        sensor.raw, sensor.read_at, sensor.occasion, sensor.outdated = raw, t, occasion, False
 
     def blinded(self, t: float, cell: Cell) -> None:
         """The cell's last reading, which has held until now, was that of a saturated sensor."""
         sensor = self._sensors[cell]
-        sensor.blind = True
+        sensor.outdated = True
         doubt = abs(sensor.doubt) + _DRIFT_A_SECOND * (t - sensor.read_at)
         sensor.doubt = math.copysign(min(doubt, _MOST_DOUBT * self._weakest), self.field(cell))
 
@@ -243,12 +242,10 @@ class Baseline:
         settled = t - sensor.moved_at >= _SETTLED
         least = 0 if sensor.occasion == "hands" else _LEAST_TOUCH * self._weakest
         jumped = settled and abs(field - sensor.calm) > max(least, _DRIFT_STEP[sensor.occasion] * noise)
-        # Drift never gets this far ahead of the zero, so an earlier nudge must have passed for it.
-        strayed = settled and abs(field - sensor.anchor) > max(_LEAST_TOUCH * self._weakest, noise)
         if sensor.empty:
             if settled:
                 self._notice_strays(sensor, field, noise, jumped=jumped)
-        elif sensor.touched or jumped or (strayed and sensor.occasion == "hands"):
+        elif sensor.touched or jumped or (settled and self._missed_a_nudge(sensor, field, noise)):
             sensor.anchor, sensor.lasting_doubt = field, sensor.doubt
         elif settled:
             sensor.doubt = sensor.lasting_doubt
@@ -259,6 +256,11 @@ class Baseline:
         sensor.zero += drift
         sensor.calm, sensor.touched, sensor.vacated = field - drift, False, False
 
+    def _missed_a_nudge(self, sensor: _Sensor, field: float, noise: float) -> bool:
+        """Drift never gets this far ahead of the zero."""
+        far = max(_LEAST_TOUCH * self._weakest, noise)
+        return sensor.occasion == "hands" and abs(field - sensor.anchor) > far
+
     def _notice_strays(self, sensor: _Sensor, field: float, noise: float, *, jumped: bool) -> None:
         """A field that comes to an empty cell at once is a stone's that lies beside it, until it fades."""
         faded = sensor.anchor * (sensor.anchor - field) > abs(sensor.anchor) * noise
@@ -266,25 +268,18 @@ class Baseline:
         if faded or still_there or (jumped and not sensor.vacated):
             sensor.anchor = field if abs(field) > _FROM_NEIGHBOURS * self._weakest else 0.0
 
-    def _misfit(
-        self, fields: Mapping[Cell, float], shift: float, believed: Mapping[Cell, Stone | None]
-    ) -> float:
-        fits = [self._best_fit(cell, field - shift, believed) for cell, field in fields.items()]
-        counts = Counter(stone for _, stone in fits if stone)
-        too_many = sum(max(0, count - _MOST_OF_A_KIND) for count in counts.values())
-        return sum(misfit for misfit, _ in fits) + _WORST_MISFIT * too_many
+    def _moved_by(self, counts: float) -> tuple[float, float]:
+        """The shift and the scale if the fields of all empty cells are this far out."""
+        before = self._shift + self._scale * self._middle
+        ratio = 1 + counts * self._scale / before if before > 0 else 0
+        if _like_the_supply(ratio):
+            return ratio * self._shift, ratio * self._scale
+        return self._shift + counts * self._scale, self._scale
 
-    def _best_fit(
-        self, cell: Cell, field: float, believed: Mapping[Cell, Stone | None]
-    ) -> tuple[float, Stone]:
-        """The stone is "" for an empty cell."""
-        level, least = field / self._sensors[cell].gain, _EMPTY_DEVIATION * self._weakest
-        fits = [(min(_WORST_MISFIT, (level / least) ** 2 + _UNEXPECTED * (cell in believed)), "")]
-        for stone, usual in self._profile.signature.items():
-            expected = cell in believed and believed[cell] in (stone, None)
-            misfit = ((level - usual) / math.hypot(_STONE_DEVIATION * usual, least)) ** 2
-            fits.append((misfit + _UNEXPECTED * (not expected), stone))
-        return min(fits)
+    def _misfit(self, cells: Iterable[Cell], believed: Mapping[Cell, Stone | None], counts: float) -> float:
+        (shift, scale), sensors = self._moved_by(counts), {cell: self._sensors[cell] for cell in cells}
+        levels = {cell: ((s.raw - shift) / scale - s.zero) / s.gain for cell, s in sensors.items()}
+        return misfit(levels, believed, self._profile.signature) + _MOVED_UNSEEN * bool(counts)
 
 
 def _like_the_supply(ratio: float) -> bool:

@@ -68,6 +68,8 @@ class Cells:
         for watcher in due:
             self._levels.settle(watcher.cell, empty=watcher.state != "seated")
         self._review(now, due)
+        if due and self.resting:
+            self._feed(now, self._levels.reconsider())
         for lift in (change for change in changes if isinstance(change, Lifted)):
             if self._last_lift and abs(lift.t - self._last_lift.t) <= _TOGETHER:
                 for cell in (lift.cell, self._last_lift.cell):

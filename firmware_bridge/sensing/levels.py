@@ -49,6 +49,10 @@ class SwitchLevels:
     def settle(self, cell: Cell, *, empty: bool) -> None:
         """A stone has just come to rest on the cell, or has left it."""
 
+    def reconsider(self) -> Mapping[Cell, float]:
+        """Every stone has come to rest. Gives the levels that turn out to have been misjudged."""
+        return {}
+
     def profile(self) -> SensorProfile:
         return self._profile
 
@@ -133,6 +137,14 @@ class LinearLevels(SwitchLevels):
 
     def settle(self, cell: Cell, *, empty: bool) -> None:
         self._baseline.settle(cell, empty=empty)
+
+    def reconsider(self) -> Mapping[Cell, float]:
+        unread = self._breaks.withheld | self._breaks.saturated
+        if not self._baseline.find_the_empty(unread):
+            return {}
+        levels = {cell: self._baseline.level(cell) for cell in self.raw if cell not in unread}
+        self._given.update(levels)
+        return levels
 
     def profile(self) -> SensorProfile:
         return replace(
