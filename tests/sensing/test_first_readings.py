@@ -41,5 +41,6 @@ def test_a_full_platform_that_nobody_expected_is_empty_once_it_is_cleared(supply
 def test_six_weak_stones_and_a_stronger_one_off_centre_are_not_the_empty_cells():
     kinds = ["white"] * 6 + ["green"] + ["blue"] * 6 + ["gold"] * 6
     stones = dict(zip(CELLS, kinds, strict=False))
-    sensors = Sensors(stones).move(**{CELLS[6]: -118}).wait(3)
+    off_centre = {cell: 0.75 * SIGNATURE[stones[cell]] for cell in CELLS[7:19]}
+    sensors = Sensors(stones, fields=off_centre).move(**{CELLS[6]: -118}).wait(3)
     assert (sensors.told(Lifted), sensors.told(Landed)) == ([], [])
