@@ -94,9 +94,8 @@ class Watcher:
             occupied and stone is not None and not nudged and profile.classify(level) not in (stone, None)
         )
         self._read_at = t
-        self._landed_at = self._seat = self._steady = self._shown = (
-            level if occupied and abs(level) > profile.edge_of_empty else usual
-        )
+        self._seat = self._steady = level if occupied and abs(level) > profile.edge_of_empty else usual
+        self._landed_at = self._shown = usual if nudged else self._seat
         self._told_of_stir = False
         self._stillness.restart(t, level)
         self.read(t, level)

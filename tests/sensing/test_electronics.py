@@ -180,6 +180,11 @@ def test_a_nudged_stone_that_comes_back_with_the_platform_keeps_its_kind():
     assert sensors.move(a1=101, b2=227, c3=240, d4=-227).wait(2).cells.seated() == STONES
 
 
+def test_a_stone_that_was_nudged_before_a_restart_comes_back_with_the_platform_as_its_kind():
+    sensors = Sensors(fields={"c3": 240}).wait(5).move(a1=0, b2=0, c3=0, d4=0).wait(5)
+    assert sensors.move(a1=101, b2=227, c3=240, d4=-227).wait(2).cells.seated() == STONES
+
+
 def test_a_weaker_kind_that_takes_the_place_of_a_nudged_stone_is_that_kind():
     sensors = Sensors().wait(5).move(c3=240).wait(5).move(c3=0).wait(5)
     assert sensors.move(c3=240).wait(2).cells.seated()["c3"] == "blue"
