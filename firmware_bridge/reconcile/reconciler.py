@@ -135,8 +135,8 @@ class Reconciler:
     def read_again(self, cell: Cell) -> None:
         """An ignored cell is read again. It is taken to be right, until a change says otherwise."""
         self._stale = True
-        # Read afresh, the acts so far would lose what was done there unseen. But an answer needs them.
-        if not (self.in_doubt or self.leader.strays or self._beam.unread):
+        # Read afresh, the acts so far would lose what was done there unseen. But a stray may yet be a turn.
+        if not (self.leader.strays or self._beam.unread):
             self._beam.keep(lambda it: not it.reading.doubts)
             self._beam.close_the_log()
         if self._restoration:

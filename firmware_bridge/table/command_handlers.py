@@ -4,7 +4,7 @@ from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message
 from firmware_bridge.reconcile.acts import Press
 from firmware_bridge.rules import Cell, Move
-from firmware_bridge.sensing import Cells, Landed, Lifted
+from firmware_bridge.sensing import Cells
 from firmware_bridge.table import commands
 from firmware_bridge.table.referee import Referee
 from firmware_bridge.table.seating import reseat
@@ -40,7 +40,7 @@ def obey(command: commands.Command, referee: Referee, sensors: Cells | None) -> 
             elif sensors and cell in sensors.broken:
                 raise BridgeError(Message("refused.still_broken", cell=cell))
             elif cell in referee.ignored.cells:
-                _read_again(referee, sensors, cell)
+                _ask_back(referee, sensors, cell)
         case commands.Resign() | commands.Draw() if not referee.game.moves:
             raise BridgeError(Message("refused.no_game"))
         case commands.Resign(side):
@@ -91,16 +91,9 @@ def _enter(referee: Referee, sensors: Cells | None, move: Move) -> None:
     referee.restore(standing=board)
 
 
-def _read_again(referee: Referee, sensors: Cells | None, cell: Cell) -> None:
-    """Tells the reconciler how the cell differs from what it was taken to hold."""
-    wanted = referee.reconciler.leader.last.after.stone_at(cell)
-    referee.read_again(cell)
-    if not sensors:
-        return
-    seated = sensors.seated()
-    if wanted and cell in seated and seated[cell] in (wanted, None):
-        return
-    if wanted:
-        referee.reconciler.observe(Lifted(referee.now, cell))
-    if cell in seated:
-        referee.reconciler.observe(Landed(referee.now, cell, sensors.shares(cell)))
+def _ask_back(referee: Referee, sensors: Cells | None, cell: Cell) -> None:
+    if referee.reconciler.in_doubt:  # That turn may rest on the cell's not being read.
+        referee.ignored.asked_back.add(cell)
+        referee.announce("notice", Message("notice.read_after_turn", cell=cell))
+    else:
+        referee.read_again(cell, sensors)

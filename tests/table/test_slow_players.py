@@ -71,6 +71,33 @@ class SlowPlayers:
             self.table.phone("answer", question=question["id"], option=option).wait(1)
 
 
+class UndecidedPlayers(SlowPlayers):
+    """Their sensors are sound. They ignore a cell between turns, and want it read again at any moment."""
+
+    def __init__(self, sensors, seed):
+        super().__init__(sensors, seed, unread=0)
+
+    def _land(self, move):
+        if not self.ignored and len(self.game.moves) < TURNS - 5:
+            self.table.phone("ignore", cell=self.chance.choice(self.table.cells)).wait(1)
+        self.ignored = self.table.state["ignored"]
+        super()._land(move)
+
+    def _think(self, seconds):
+        self.table.wait(seconds)
+        for cell in self.table.state["ignored"] if self.chance.random() < 0.25 else ():
+            self.table.phone("ignore", cell=cell, on=False).wait(self.chance.choice((0.5, 5)))
+        super()._think(0)
+        self.ignored = self.table.state["ignored"]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_turn_is_lost_when_a_cell_is_read_again_in_the_middle_of_it(sensors, seed):
+    players = UndecidedPlayers(sensors, seed).play()
+    assert players.table.state["moves"] == [str(move) for move in players.game.moves]
+    assert players.table.said("fault") == []
+
+
 @pytest.mark.parametrize("unread", [1, 2])
 @pytest.mark.parametrize("seed", range(6))
 def test_the_game_is_recorded_as_it_was_played(sensors, seed, unread):
