@@ -46,8 +46,8 @@ _ONE_RAMP = 2.0
 """Small shared moves that are fewer seconds apart have one cause."""
 _GRAIN, _ALIKE = 0.1, 0.35
 """As shares of the weakest stone's signature: the step between shifts tried, and the span of empty cells."""
-_MOVED_UNSEEN = 8.0
-"""The misfit of any shift that nobody saw come."""
+_SUPPLY_UNSEEN, _MOVED_UNSEEN = 8.0, 11.0
+"""The misfits of a step of the supply, and of any other shift, that nobody saw come."""
 _BEYOND_DOUBT = 30.0
 """A misfit. Six weak stones and a stronger one off centre read alike too."""
 _FEWEST_TO_AVERAGE = 3
@@ -123,20 +123,22 @@ class Baseline:
         if sum(abs(field) <= self._profile.noise for field in fields.values()) > MOST_OF_A_KIND:
             return
         grain = self._weakest * _GRAIN
-        most = int(GREATEST_SHIFT / grain)
-        best = min((grain * n for n in range(-most, most + 1)), key=partial(self._misfit, values, believed))
+        most, explain = int(GREATEST_SHIFT / grain), partial(self._explain, values, believed)
+        best = min((grain * n for n in range(-most, most + 1)), key=explain)
         empty = [field for field in fields.values() if abs(field - best) < _ALIKE * self._weakest]
         shift = fmean(empty) if len(empty) >= _FEWEST_TO_AVERAGE else best
         if abs(shift) > self._profile.noise:
-            self._adopt(*self._moved_by(shift))
+            self._adopt(*explain(shift)[1:])
 
     def find_the_empty(self, without: Collection[Cell]) -> bool:
         """Whether the shift was misjudged, as it can be on a crowded platform, and has now been put right."""
         cells, alike = [cell for cell in self._sensors if cell not in without], _ALIKE * self._weakest
         shift = field_of_the_empty(map(self.field, cells), alike) or 0
-        if abs(shift) < alike or self._misfit(cells, {}, 0) - self._misfit(cells, {}, shift) < _BEYOND_DOUBT:
+        if abs(shift) < alike:
             return False
-        self._adopt(*self._moved_by(shift))
+        if (better := self._explain(cells, {}, shift))[0] > self._explain(cells, {}, 0)[0] - _BEYOND_DOUBT:
+            return False
+        self._adopt(*better[1:])
         for cell in cells:
             sensor = self._sensors[cell]
             sensor.anchor, sensor.touched = 0.0 if sensor.empty else self.field(cell), True
@@ -268,18 +270,22 @@ class Baseline:
         if faded or still_there or (jumped and not sensor.vacated):
             sensor.anchor = field if abs(field) > _FROM_NEIGHBOURS * self._weakest else 0.0
 
-    def _moved_by(self, counts: float) -> tuple[float, float]:
-        """The shift and the scale if the fields of all empty cells are this far out."""
+    def _explain(
+        self, cells: Iterable[Cell], believed: Mapping[Cell, Stone | None], counts: float
+    ) -> tuple[float, float, float]:
+        """The least misfit if empty cells show this field, with its shift and its scale."""
         before = self._shift + self._scale * self._middle
-        ratio = 1 + counts * self._scale / before if before > 0 else 0
-        if _like_the_supply(ratio):
-            return ratio * self._shift, ratio * self._scale
-        return self._shift + counts * self._scale, self._scale
-
-    def _misfit(self, cells: Iterable[Cell], believed: Mapping[Cell, Stone | None], counts: float) -> float:
-        (shift, scale), sensors = self._moved_by(counts), {cell: self._sensors[cell] for cell in cells}
-        levels = {cell: ((s.raw - shift) / scale - s.zero) / s.gain for cell, s in sensors.items()}
-        return misfit(levels, believed, self._profile.signature) + _MOVED_UNSEEN * bool(counts)
+        after = before + counts * self._scale
+        ways = [(_MOVED_UNSEEN * bool(counts), self._shift + counts * self._scale, self._scale)]
+        if counts and self._scale != 1:
+            ways.append((_MOVED_UNSEEN, after - self._middle, 1.0))
+        if before > 0 and _like_the_supply(ratio := after / before):
+            ways.append((_SUPPLY_UNSEEN, ratio * self._shift, ratio * self._scale))
+        sensors, found = {cell: self._sensors[cell] for cell in cells}, []
+        for odds, shift, scale in ways:
+            levels = {cell: ((s.raw - shift) / scale - s.zero) / s.gain for cell, s in sensors.items()}
+            found.append((odds + misfit(levels, believed, self._profile.signature), shift, scale))
+        return min(found)
 
 
 def _like_the_supply(ratio: float) -> bool:

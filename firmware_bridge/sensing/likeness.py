@@ -17,7 +17,9 @@ _BLUR = 0.12
 """As a share of the weakest stone's signature: an old zero, the noise, and the neighbours' fields."""
 _STRONGER, _WEAKER = 0.09, 0.2
 """The deviations of a stone's level, as shares of its signature. Off centre it only reads weaker."""
-_ANY_STONE, _PLATFORM_CHANGED, _CELL_CHANGED, _WORST_MISFIT = 2.0, 4.0, 10.0, 14.0
+_ANY_CELL, _ANY_STONE = 1.8, 2.0
+"""On a platform of which nothing is known, two cells in five are empty, and each kind is rarer than that."""
+_PLATFORM_CHANGED, _CELL_CHANGED, _WORST_MISFIT = 4.0, 10.0, 14.0
 
 
 def misfit(
@@ -31,7 +33,7 @@ def misfit(
         best, kind = min((fit + _ANY_STONE * (stone != _EMPTY), stone) for stone, fit in fits.items())
         expected = believed.get(cell, _EMPTY)
         as_believed += min(fits[expected], best + _CELL_CHANGED) if expected in fits else best
-        as_anything += best
+        as_anything += best + _ANY_CELL
         counts[kind] += 1
     too_many = sum(max(0, counts[stone] - MOST_OF_A_KIND) for stone in signature)
     return min(as_believed, as_anything + _WORST_MISFIT * too_many)
