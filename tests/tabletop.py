@@ -131,6 +131,18 @@ class Tabletop:
         self.board.force(0, 0, until=self.now)  # Makes the board report, and is over by the next scan.
         return self.wait(0.1)
 
+    def break_wire(self, cell, rail, seconds):
+        self.board.force(self.cells.index(cell), rail, self.now + seconds)
+        return self
+
+    def cut_the_power(self):
+        """Starts again from what was saved, on the same board."""
+        saved = self.table.checkpoint()
+        self.table = RecordedTable(
+            saved.sitting, saved.profile, self.setup, 2**18, self.events.append, ignored=saved.ignored
+        )
+        return self.plug_in()
+
     def obey(self):
         """Does the next thing that the way back says."""
         fix = self.state["fixes"][0]

@@ -55,7 +55,7 @@ def _timing(reading: Reading, turn: Turn, now: float) -> Assumed:
 
 def _stone(reading: Reading, turn: Turn, known: Known) -> Assumed:
     """How well the sensors and the press bear out the stone that was played."""
-    landing, move, ignored = turn.landing, turn.move, known.expected.ignored
+    landing, move, ignored = turn.landing, turn.move, known.ignored
     yield costs.wrong_kind(landing.misfit(turn.after.stone_at(landing.cell) or "")), 0
     # A stone that tells its own kind needs no press, which may then have been for a cell that is not read.
     needless = ignored and landing.misfits and not landing.assumed
@@ -124,7 +124,7 @@ def _doubt_about_name(reading: Reading, turn: Turn, known: Known) -> Cost | None
     theirs = reading.press_by(other(side))
     if press := turn.press:
         # The other side's press just before the landing is only early, unless a stone may have gone unseen.
-        wary = expected.ignored or t - press.t > costs.RENAME_FOR
+        wary = known.ignored or t - press.t > costs.RENAME_FOR
         return costs.CROSSED if theirs and press.t < theirs.t < t - (0 if wary else costs.PROMPTLY) else None
     needs_no_name = _one_kind_left(turn) and not expected.linear
     if needs_no_name or known.permitted_after(reading.last) or turn.landing.assumed:

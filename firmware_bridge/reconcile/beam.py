@@ -67,10 +67,6 @@ class Beam:
             self.unread.appendleft(act)
         self._work = iter(())
 
-    def close_the_log(self) -> None:
-        """The acts so far are never read afresh."""
-        self._log.clear()
-
     def amend(self, amended: Callable[[Act], Act | None]) -> bool:
         """Replaces the latest act for which `amended` has a better one, if there is any."""
         for act in reversed([*(act for act, _ in self._log), *self.unread]):
@@ -97,6 +93,7 @@ class Beam:
     def _read(self, act: Act) -> Iterator[None]:
         """Pauses after each reading that it tries."""
         known, least = self._known, math.inf
+        known.ignored = known.ignored_at(act.t)
         best: dict[object, tuple[int, int, Weighed]] = {}
         for rank, alive in enumerate(self._alive):
             found = list(explanations(alive.reading, act, known))

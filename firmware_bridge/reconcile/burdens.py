@@ -87,7 +87,7 @@ def unseen_removals(turn: Turn, known: Known) -> list[Off]:
     """The stones on cells that are not read, which the open turn may have removed."""
     return [
         Off(cell, stone, turn.landing.t, shaky=True)
-        for cell in sorted(known.expected.ignored.intersection(turn.claim.removable))
+        for cell in sorted(known.ignored.intersection(turn.claim.removable))
         if (stone := turn.after.stone_at(cell)) and known.permits((turn.landing.t, cell), REMOVED)
     ]
 

@@ -83,6 +83,7 @@ UNSEEN_RETAKE = Cost("a stone placed on such a cell that was just emptied", 15)
 UNSEEN_NAMED = Cost("a named stone on a cell that is not read", 8)  # If no other cell needs names.
 UNSEEN_UNNAMED = Cost("no press had named that stone", 35, {1.2: 20, 2.5: 12})  # By the time that it had.
 UNSEEN_REMOVAL = Cost("a removal from a cell that is not read", 22)
+NEVER_SEEN = Cost("a stone that was assumed there was gone when the cell was read again", 40)
 
 # Paid for a stone that makes no turn. The time is how long it was away, or how long it stood.
 RETURNED = Cost("a stone was lifted and returned", 5, {0.3: 15})

@@ -1,6 +1,5 @@
 """What is known for certain: what the table expects, what it announced, and what the players answered."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from firmware_bridge.reconcile.acts import Key, Landing
@@ -31,17 +30,24 @@ class Ruling(NamedTuple):
         return role not in self.never and self.only in (None, role)
 
 
-@dataclass
 class Known:
-    expected: Expectation
-    rulings: dict[Key, Ruling] = field(default_factory=dict)
-    accepted: set[Key] = field(default_factory=set)  # The landings with which the board was content.
-    permitted: dict[int, tuple[Move, ...] | None] = field(
-        default_factory=dict
-    )  # After each turn, by its key.
+    def __init__(self, expected: Expectation) -> None:
+        self.expected = expected
+        self.rulings: dict[Key, Ruling] = {}  # The newest is last.
+        self.accepted: set[Key] = set()  # The landings with which the board was content.
+        self.permitted = {0: expected.permitted}  # After each turn, by its key.
+        self.read_since: dict[Cell, float] = {}  # Cells that were ignored until then.
+        self.ignored = expected.ignored  # For the act that is being read, which may be an old one.
+
+    def ignored_at(self, t: float) -> frozenset[Cell]:
+        return self.expected.ignored.union(cell for cell, since in self.read_since.items() if t < since)
 
     def permitted_after(self, turn: Turn) -> tuple[Move, ...] | None:
         return self.permitted.get(turn.key, () if turn.after.turn == self.expected.computer else None)
+
+    def rule(self, key: Key, ruling: Ruling) -> None:
+        earlier = self.rulings.pop(key, Ruling())
+        self.rulings[key] = Ruling(ruling.only or earlier.only, (*earlier.never, *ruling.never))
 
     def permits(self, key: Key, role: Role) -> bool:
         return key not in self.rulings or self.rulings[key].permits(role)

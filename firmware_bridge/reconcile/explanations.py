@@ -48,10 +48,12 @@ def _lift(reading: Reading, lift: Lift, known: Known) -> Iterator[Reading]:
         known_upset = any(off.state == "knocked" for off in company)
         if reading.last.landing.assumed and reading.last.move.origin in lift.company:
             reading = reading.pay(costs.COINCIDENCE)
+        if lift.t == known.read_since.get(lift.cell) and any(it.cell == lift.cell for it in reading.doubts):
+            reading = reading.pay(costs.NEVER_SEEN, lift.cell)
         if not known_upset:
             usual = not company or _one_turn_lifts(reading, [lifted, *company])
             yield (away := (reading if usual else reading.pay(costs.COINCIDENCE)).adding(off=lifted))
-            for cell in sorted(known.expected.ignored) if lift.cell == reading.last.move.target else ():
+            for cell in sorted(known.ignored) if lift.cell == reading.last.move.target else ():
                 there = Landing(lift.t, cell, reading.last.landing.misfits, assumed=True)
                 yield from moved_on(away, there, known)
         if company:
@@ -86,8 +88,10 @@ def _one_turn_lifts(reading: Reading, stones: list[Off]) -> bool:
 def _landing(reading: Reading, landing: Landing, known: Known) -> Iterator[Reading]:
     """It is a stone that was off, or one from the reserve. Whether that makes a turn is seen afterwards."""
     cell, position = landing.cell, reading.last.after
-    if position.stone_at(cell) and not reading.off_from(cell):
-        yield reading
+    if any(it.cell == cell for it in reading.strays) or (
+        position.stone_at(cell) and not reading.off_from(cell)
+    ):
+        yield from _found_standing(reading, landing, known)
         return
     yield from moved_on(reading, landing, known)
     away = *reading.removed(), *reading.off
@@ -105,6 +109,15 @@ def _landing(reading: Reading, landing: Landing, known: Known) -> Iterator[Readi
             press = reading.press_by(position.turn)
             yield moved.without(presses=press).pay(costs.WASTED_PRESS) if press else moved
     yield reading.adding(strays=landing)
+
+
+def _found_standing(reading: Reading, landing: Landing, known: Known) -> Iterator[Reading]:
+    """The reading has a stone there already. If it is another kind, it was exchanged unseen."""
+    stone = reading.standing()[landing.cell]
+    if not stone or landing.misfit(stone) < costs.UNLIKE:
+        yield reading
+    else:
+        yield from _landing(next(_lift(reading, Lift(landing.t, landing.cell), known)), landing, known)
 
 
 def _may_come_down(reading: Reading, off: Off, landing: Landing) -> bool:
@@ -189,7 +202,7 @@ def _look(reading: Reading, look: Look, known: Known) -> Iterator[Reading]:
     if look.resumed:  # Nothing counts as having stayed away while nobody was looking.
         reading = reading.reopened()
         reading = reading._replace(off=tuple(off._replace(lifted=look.t) for off in reading.off))
-    ignored = known.expected.ignored
+    ignored = known.ignored
     # A stone whose field was recognised, and whose turn was announced, stood there before the sensor failed.
     seen = [stray for stray in reading.strays if stray.misfits and stray.key in known.accepted]
     strays = tuple(stray for stray in reading.strays if stray.cell not in ignored or stray in seen)

@@ -36,7 +36,8 @@ class Question(NamedTuple):
 
 def role(reading: Reading, key: Key, told: int) -> Role:
     """What a reading makes of a landing, or of a lift, that came after the turns that were told."""
-    for turn in reading.last.since(told):
+    # Newest first: acts that nobody saw share one time, so a landing may have the key of an earlier removal.
+    for turn in reversed(reading.last.since(told)):
         if turn.landing.key == key:
             return turn.move.removing()
         if turn.landing.t == key[0] and key[1] in turn.move.removals:
@@ -104,7 +105,7 @@ def _about_removed_stone(plays: list[Turn], roles: set[Role]) -> Question | None
 
 def _about_landing(plays: list[Turn], roles: set[Role], turns: list[Turn], known: Known) -> Question:
     key, side, played = plays[0].landing.key, plays[0].position.turn, {turn.move.removing() for turn in plays}
-    moves, ignored = [move for move in roles if isinstance(move, Move)], known.expected.ignored
+    moves, ignored = [move for move in roles if isinstance(move, Move)], known.ignored_at(key[0])
     moves.sort(key=lambda move: (move not in played, move.origin in ignored, bool(move.stone), str(move)))
     # Where the same stone stayed, for the readings in which it was moved on from here.
     later = [turn for turn in turns if turn.number == plays[0].number and turn.landing.t > key[0]]
@@ -180,7 +181,7 @@ def _about_kind(plays: list[Turn], roles: set[Role], whys: set[Cost]) -> Questio
 def _about_removal(doubt: Doubt, known: Known) -> Question:
     _, turn, cell = doubt
     key, no = "question.unread_removal", Option(Message("option.no"), Ruling(never=(REMOVED,)))
-    if cell not in known.expected.ignored:
+    if cell not in known.ignored_at(turn.landing.t):
         key, no = (
             "question.flickering_removal",
             Option(Message("option.ignore", cell=cell), no.ruling, ignore=cell),

@@ -23,7 +23,7 @@ from firmware_bridge.reconcile.turns import start
 from firmware_bridge.reconcile.verdicts import Finished, Status, TooLate, Verdict
 from firmware_bridge.reconcile.way_back import Fix, Standing, sources
 from firmware_bridge.rules import Cell, Move, Side
-from firmware_bridge.sensing import Change, Shifted
+from firmware_bridge.sensing import Change, Landed, Lifted, Shifted
 
 _SETTLED_AFTER = 10.0
 
@@ -129,18 +129,14 @@ class Reconciler:
         if self._restoration:
             self._restoration.take(landing)
         elif not self._beam.amend(better) and stone and landing.misfit(stone) >= costs.IMPOSSIBLE:
-            self.inbox.add(Lift(change.t, cell))  # It was exchanged, with no gap that the sensor saw.
-            self.inbox.add(landing)
+            self.inbox.add(landing)  # It was exchanged, with no gap that the sensor saw.
 
-    def read_again(self, cell: Cell) -> None:
-        """An ignored cell is read again. It is taken to be right, until a change says otherwise."""
-        self._stale = True
-        # Read afresh, the acts so far would lose what was done there unseen. But a stray may yet be a turn.
-        if not (self.leader.strays or self._beam.unread):
-            self._beam.keep(lambda it: not it.reading.doubts)
-            self._beam.close_the_log()
-        if self._restoration:
-            self._restoration.take_as_right(cell)
+    def read_again(self, t: float, cell: Cell, seen: Change | None) -> None:
+        """What an ignored cell shows now is news only to the readings that have it otherwise."""
+        self._known.read_since[cell] = t
+        # With no readings it is taken to be as the game has it, and the first ones correct that.
+        occupied = self._known.expected.position.stone_at(cell)
+        self.observe(seen or (Landed(t, cell, {}) if occupied else Lifted(t, cell)))
 
     def forget_press(self, side: Side) -> None:
         """The side's last press was not meant to name a stone."""
@@ -150,14 +146,15 @@ class Reconciler:
         self._stale = True
 
     def answer(self, question: Question, option: Option) -> None:
-        known, since = self._known, self._announcer.told.number - costs.DEPTH
+        known, told = self._known, self._announcer.told
+        if option.removal:
+            known.rule(option.removal, Ruling(REMOVED))
         self._rule(question.key, option.ruling)
         self._beam.work()
-        self._beam.keep(lambda it: known.permits(question.key, role(it.reading, question.key, since)))
         # Reading the acts again may have revived what an earlier answer had ruled out.
-        confirmed = [key for key in known.rulings if known.vouches(key, REMOVED)]
-        for removal in filter(None, (option.removal, *confirmed)):
-            self._beam.keep(partial(_removes, removal, since))
+        settled = told.back_to(told.number - costs.DEPTH)
+        for key in [key for key in reversed(known.rulings) if key[0] > settled.landing.t]:
+            self._beam.keep(partial(_obeys, known, key, settled.number))
         self.status = self.status._replace(question=None)
 
     def decide(self, now: float) -> Verdict | None:
@@ -184,7 +181,7 @@ class Reconciler:
         )
 
     def _begin(self, expected: Expectation, unfinished: Move | None = None) -> None:
-        root, self._known = Turn(expected.position), Known(expected, permitted={0: expected.permitted})
+        root, self._known = Turn(expected.position), Known(expected)
         leader = Reading(root)
         if unfinished:
             long_ago = Landing(-_SETTLED_AFTER, unfinished.target)
@@ -268,11 +265,10 @@ class Reconciler:
                 self._rule(key, Ruling(move))
 
     def _rule(self, key: Key, ruling: Ruling) -> None:
-        earlier = self._known.rulings.get(key, Ruling())
-        self._known.rulings[key] = Ruling(ruling.only or earlier.only, (*earlier.never, *ruling.never))
+        self._known.rule(key, ruling)
         self._beam.again(key[0])
         self._stale = True
 
 
-def _removes(key: Key, since: int, alive: Weighed) -> bool:
-    return role(alive.reading, key, since) == REMOVED
+def _obeys(known: Known, key: Key, since: int, alive: Weighed) -> bool:
+    return known.permits(key, role(alive.reading, key, since))

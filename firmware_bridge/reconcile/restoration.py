@@ -26,11 +26,6 @@ class Restoration:
         elif isinstance(act, Press):
             self.presses[act.side] = act
 
-    def take_as_right(self, cell: Cell) -> None:
-        self.standing.pop(cell, None)
-        if cell in self._wanted:
-            self.standing[cell] = self._wanted[cell]
-
     def fixes(self, unless: Collection[Cell] = ()) -> tuple[Fix, ...]:
         return tuple(
             fix for fix in way_back(self.standing, self._wanted, self._sources) if fix.cell not in unless

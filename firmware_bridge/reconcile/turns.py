@@ -28,7 +28,7 @@ def onward(reading: Reading, now: float, known: Known) -> Iterator[Reading]:
 
 
 def _playable(reading: Reading, now: float, known: Known) -> Iterator[Landing]:
-    last, ignored = reading.last, known.expected.ignored
+    last, ignored = reading.last, known.ignored
     for stray in reading.strays:
         # Several new stones at once were played in no known order, if they were played at all.
         crowd = len(stray.company) >= (1 if stray.unseen else 2)
@@ -50,7 +50,7 @@ def moves(reading: Reading, landing: Landing, known: Known) -> list[Move]:
     if not landing.origin:
         found = [Move(stone, None, cell) for stone in position.setup.code(position.turn)]
         if landing in reading.strays or landing.t == reading.last.unseen_reply:
-            found += [Move(None, at, cell) for at in sorted(known.expected.ignored)]
+            found += [Move(None, at, cell) for at in sorted(known.ignored)]
 
     def fits(move: Move) -> bool:
         alike = landing.misfit(move.stone or position.stone_at(move.origin or "") or "") < costs.ANOTHER_STONE

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 
 from firmware_bridge.rules import Cell, Stone
-from firmware_bridge.sensing.changes import Change, Lifted
+from firmware_bridge.sensing.changes import Change, Landed, Lifted
 from firmware_bridge.sensing.levels import LinearLevels, SwitchLevels
 from firmware_bridge.sensing.profile import SensorProfile
 from firmware_bridge.sensing.watcher import Watcher
@@ -86,6 +86,12 @@ class Cells:
 
     def seated(self) -> dict[Cell, Stone | None]:
         return {cell: watcher.stone for cell, watcher in self._watchers.items() if watcher.state == "seated"}
+
+    def sighting(self, t: float, cell: Cell) -> Landed | Lifted:
+        """The change that would have left the cell as it is."""
+        return (
+            Landed(t, cell, self.shares(cell)) if self._watchers[cell].state == "seated" else Lifted(t, cell)
+        )
 
     def shares(self, cell: Cell) -> dict[Stone, float]:
         return self._watchers[cell].shares

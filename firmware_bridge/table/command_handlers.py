@@ -3,7 +3,7 @@
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message
 from firmware_bridge.reconcile.acts import Press
-from firmware_bridge.rules import Cell, Move
+from firmware_bridge.rules import Move
 from firmware_bridge.sensing import Cells
 from firmware_bridge.table import commands
 from firmware_bridge.table.referee import Referee
@@ -40,7 +40,7 @@ def obey(command: commands.Command, referee: Referee, sensors: Cells | None) -> 
             elif sensors and cell in sensors.broken:
                 raise BridgeError(Message("refused.still_broken", cell=cell))
             elif cell in referee.ignored.cells:
-                _ask_back(referee, sensors, cell)
+                referee.read_again(cell, sensors)
         case commands.Resign() | commands.Draw() if not referee.game.moves:
             raise BridgeError(Message("refused.no_game"))
         case commands.Resign(side):
@@ -89,11 +89,3 @@ def _enter(referee: Referee, sensors: Cells | None, move: Move) -> None:
         referee.ignore(ignored, Message("notice.see_that", contents=contents))
     referee.play(move)
     referee.restore(standing=board)
-
-
-def _ask_back(referee: Referee, sensors: Cells | None, cell: Cell) -> None:
-    if referee.reconciler.in_doubt:  # That turn may rest on the cell's not being read.
-        referee.ignored.asked_back.add(cell)
-        referee.announce("notice", Message("notice.read_after_turn", cell=cell))
-    else:
-        referee.read_again(cell, sensors)

@@ -27,21 +27,14 @@ def outage(broken: Collection[Cell], cells: int) -> Message | None:
 class IgnoredCells:
     def __init__(self, cells: Iterable[Cell] = ()) -> None:
         self.cells = frozenset(cells)
-        self.asked_back: set[Cell] = set()
-        """Those that the players want read again, well or not, once no turn is in doubt."""
         self._changed: dict[Cell, float] = {}
         self._broken: frozenset[Cell] = frozenset()
 
-    def add(self, cells: Iterable[Cell]) -> list[Cell]:
-        """Gives those that were still being read."""
-        before, added = self.cells, frozenset(cells)
-        self.cells |= added
-        self.asked_back -= added
-        return sorted(added - before)
+    def add(self, cells: Iterable[Cell]) -> None:
+        self.cells |= frozenset(cells)
 
     def discard(self, cell: Cell) -> None:
         self.cells -= {cell}
-        self.asked_back.discard(cell)
         self._changed.pop(cell, None)
 
     def changed(self, t: float, cell: Cell) -> None:
@@ -53,7 +46,8 @@ class IgnoredCells:
             self.changed(now, cell)
         for cell in broken:
             self._changed.pop(cell, None)
-        self._broken, new = broken, self.add(broken)
+        self._broken, new = broken, sorted(broken - self.cells)
+        self.add(new)
         return Message("sensors.broken", cells=new, n=len(new)) if new else None
 
     @property

@@ -13,7 +13,7 @@ from firmware_bridge.reconcile.questions import Option, Question
 from firmware_bridge.reconcile.reconciler import Reconciler
 from firmware_bridge.reconcile.verdicts import Coded, Finished, Reread, Status, TooLate, Verdict
 from firmware_bridge.rules import PASS, Cell, Game, Move, Setup, Stone, other
-from firmware_bridge.sensing import Cells, Landed, Lifted
+from firmware_bridge.sensing import Cells
 from firmware_bridge.table import words
 from firmware_bridge.table.adviser import Adviser
 from firmware_bridge.table.button_answers import pressed_once, with_buttons
@@ -261,20 +261,13 @@ class Referee:
             self.ignore([option.ignore])
 
     def ignore(self, cells: Iterable[Cell], advice: Message | None = None) -> None:
-        if new := self.ignored.add(cells):
+        if new := sorted(set(cells) - self.ignored.cells):
+            self.ignored.add(new)
             self.announce("notice", together(Message("notice.ignoring", cells=new), advice))
 
     def read_again(self, cell: Cell, sensors: Cells | None) -> None:
-        """Tells the reconciler how the cell differs from what it was taken to hold, if there are readings."""
-        wanted, seated = self.reconciler.leader.last.after.stone_at(cell), sensors.seated() if sensors else {}
         self.ignored.discard(cell)
-        self.reconciler.read_again(cell)
-        if not sensors or (wanted and cell in seated and seated[cell] in (wanted, None)):
-            return
-        if wanted:
-            self.reconciler.observe(Lifted(self.now, cell))
-        if cell in seated:
-            self.reconciler.observe(Landed(self.now, cell, sensors.shares(cell)))
+        self.reconciler.read_again(self.now, cell, sensors.sighting(self.now, cell) if sensors else None)
 
     def _as_put(self, question: Question) -> Question:
         return with_buttons(question, self.ignored.cells) if self.linear else question

@@ -227,19 +227,6 @@ class Table:
         elif news := referee.ignored.set_aside(self.now, cells.broken):
             referee.announce("notice", news)
 
-    def _read_again(self) -> bool:
-        """Whether any ignored cell is read again. A turn in doubt may rest on its not being read."""
-        referee, ignored = self._referee, self._referee.ignored
-        waiting = ignored.on_probation or ignored.asked_back
-        if not waiting or self._offline is not None or self._reconciler.in_doubt:
-            return False
-        well = ignored.well(self.now, self._cells, self._reconciler.leader.last.after.board())
-        for cell in (back := sorted({*well, *ignored.asked_back})):
-            referee.read_again(cell, self._cells)
-            if cell in well:
-                referee.announce("notice", Message("notice.sensor_well", cell=cell))
-        return bool(back)
-
     def _settle(self) -> None:
         referee, cells, now = self._referee, self._cells, self.now
         if self._reading:
@@ -247,9 +234,12 @@ class Table:
         if newly_doubtful := sorted(cells.doubtful - self._doubtful):
             referee.announce("notice", Message("notice.sensor_flickers", cells=newly_doubtful))
         self._doubtful, referee.unreliable = cells.doubtful, cells.unreliable
+        # A turn in doubt may rest on the cell's not being read.
+        if referee.ignored.on_probation and self._offline is None and not self._reconciler.in_doubt:
+            for cell in referee.ignored.well(now, cells, self._reconciler.leader.last.after.board()):
+                referee.read_again(cell, cells)
+                referee.announce("notice", Message("notice.sensor_well", cell=cell))
         referee.settle()
-        if self._read_again():
-            referee.settle()
         while referee.coach and referee.coach.follow():
             referee.settle()
         fault = self._reconciler.status.fault

@@ -399,15 +399,7 @@ def test_a_question_can_be_answered_after_the_phone_has_had_a_cell_read_again():
     assert table.wait(1).last_move == "white@a4"
 
 
-def test_a_cell_is_read_again_only_after_the_step_from_it_is_settled(sensors):
+def test_a_step_from_an_ignored_cell_can_be_confirmed_after_the_cell_is_read_again(sensors):
     table = Tabletop(sensors, OPENING).phone("ignore", cell="a1").move("a1", "b1").wait(8)
-    table.phone("ignore", cell="a1", on=False).wait(1)
-    assert (table.state["ignored"], told(table, "notice")[-1]) == (["a1"], "notice.read_after_turn")
-    table.answer("option.stepped_from").wait(3)
+    table.phone("ignore", cell="a1", on=False).wait(1).answer("option.stepped_from").wait(3)
     assert (table.moves, table.said("fault"), table.state["ignored"]) == (f"{OPENING} a1-b1", [], [])
-
-
-def test_a_cell_that_waits_to_be_read_again_can_be_ignored_after_all():
-    table = Tabletop("presence", OPENING).phone("ignore", cell="d1").put("white", "a4").wait(5)
-    table.phone("ignore", cell="d1", on=False).phone("ignore", cell="d1")
-    assert table.answer("option.stone", stone="white").wait(3).state["ignored"] == ["d1"]

@@ -42,7 +42,6 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "notice.computer_left": "The computer has left the table.",
     "notice.hint": "Hint: {turn}.",
     "notice.sensor_flickers": "The sensor on {cells} flickers, or reads like no stone.",
-    "notice.read_after_turn": "The sensor on {cell} will be read again once this turn is settled.",
     "notice.sensor_well": "The sensor on {cell} works again.",
     "prompt.waiting": "Waiting for the sensors.",
     "prompt.clear": "Clear the platform and empty the chamber: {tribal} + {gold} gold + {tribal} each.",

@@ -8,7 +8,8 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
         "Play on, and press a stone's button when you place it there.",
     ),
     "sensors.several_broken": (
-        "The sensors on {cells} give readings that no stone can. Check their wires. The game is kept."
+        "The sensors on {cells} give readings that no stone can. If gold stands there, lift it. "
+        "Otherwise check their wires. The game is kept."
     ),
     "sensors.multiplexer_dead": (
         "{n} sensors have failed together, among them {cells}. "
