@@ -6,7 +6,7 @@ from typing import NamedTuple
 from firmware_bridge.rules import Cell, Side, Stone
 
 Key = tuple[float, Cell]
-"""Names a landing in every reading."""
+"""Names a landing or a lift in every reading."""
 
 
 class Lift(NamedTuple):
@@ -15,6 +15,10 @@ class Lift(NamedTuple):
     unseen: bool = False  # It happened while there were no readings.
     company: tuple[Cell, ...] = ()  # The cells that were emptied a moment before.
     shaky: bool = False  # Its sensor was flickering at the time.
+
+    @property
+    def key(self) -> Key:
+        return self.t, self.cell
 
 
 class Landing(NamedTuple):

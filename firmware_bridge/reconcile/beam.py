@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from firmware_bridge.reconcile import costs
-from firmware_bridge.reconcile.acts import Act
+from firmware_bridge.reconcile.acts import Act, Landing, Lift
 from firmware_bridge.reconcile.burdens import Burden, burdens
 from firmware_bridge.reconcile.expectation import Known
 from firmware_bridge.reconcile.explanations import explanations
@@ -93,7 +93,8 @@ class Beam:
     def _read(self, act: Act) -> Iterator[None]:
         """Pauses after each reading that it tries."""
         known, least = self._known, math.inf
-        known.ignored = known.ignored_at(act.t)
+        later = [it.key for it in islice(self.unread, 1, None) if isinstance(it, Lift | Landing)]
+        known.ignored = known.expected.ignored.union(cell for _, cell in known.sightings.intersection(later))
         best: dict[object, tuple[int, int, Weighed]] = {}
         for rank, alive in enumerate(self._alive):
             found = list(explanations(alive.reading, act, known))

@@ -36,11 +36,13 @@ class Known:
         self.rulings: dict[Key, Ruling] = {}  # The newest is last.
         self.accepted: set[Key] = set()  # The landings with which the board was content.
         self.permitted = {0: expected.permitted}  # After each turn, by its key.
-        self.read_since: dict[Cell, float] = {}  # Cells that were ignored until then.
+        self.sightings: set[Key] = (
+            set()
+        )  # The acts that show what an ignored cell holds, as it is read again.
         self.ignored = expected.ignored  # For the act that is being read, which may be an old one.
 
     def ignored_at(self, t: float) -> frozenset[Cell]:
-        return self.expected.ignored.union(cell for cell, since in self.read_since.items() if t < since)
+        return self.expected.ignored.union(cell for until, cell in self.sightings if t < until)
 
     def permitted_after(self, turn: Turn) -> tuple[Move, ...] | None:
         return self.permitted.get(turn.key, () if turn.after.turn == self.expected.computer else None)

@@ -48,7 +48,7 @@ def _lift(reading: Reading, lift: Lift, known: Known) -> Iterator[Reading]:
         known_upset = any(off.state == "knocked" for off in company)
         if reading.last.landing.assumed and reading.last.move.origin in lift.company:
             reading = reading.pay(costs.COINCIDENCE)
-        if lift.t == known.read_since.get(lift.cell) and any(it.cell == lift.cell for it in reading.doubts):
+        if lift.key in known.sightings and any(it.cell == lift.cell for it in reading.doubts):
             reading = reading.pay(costs.NEVER_SEEN, lift.cell)
         if not known_upset:
             usual = not company or _one_turn_lifts(reading, [lifted, *company])

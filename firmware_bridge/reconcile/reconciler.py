@@ -133,7 +133,7 @@ class Reconciler:
 
     def read_again(self, t: float, cell: Cell, seen: Change | None) -> None:
         """What an ignored cell shows now is news only to the readings that have it otherwise."""
-        self._known.read_since[cell] = t
+        self._known.sightings.add((t, cell))
         # With no readings it is taken to be as the game has it, and the first ones correct that.
         occupied = self._known.expected.position.stone_at(cell)
         self.observe(seen or (Landed(t, cell, {}) if occupied else Lifted(t, cell)))

@@ -39,7 +39,7 @@ def _playable(reading: Reading, now: float, known: Known) -> Iterator[Landing]:
     guessing = last.landing.assumed and reading.doubts
     if ignored and (reading.off or reading.strays or reading.presses) and not guessing:
         origins = None, *(off.cell for off in reading.in_hand())
-        for cell in sorted(ignored):
+        for cell in sorted(ignored.difference(stray.cell for stray in reading.strays)):
             yield from (Landing(last.unseen_reply, cell, origin=origin, assumed=True) for origin in origins)
 
 

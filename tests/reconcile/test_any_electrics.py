@@ -104,3 +104,17 @@ def test_a_cell_that_is_read_again_while_the_cable_is_out_settles_the_removal_fr
     table.wait(13).unplug().phone("ignore", cell="e5", on=False).wait(1).plug_in().wait(13)
     assert table.state["standing"].keys() == table.stones.keys()
     assert (table.phase == "taking") != removed
+
+
+def test_no_turn_is_assumed_on_a_cell_once_it_has_shown_that_it_is_empty():
+    table = Tabletop("linear", platform="4x4").put("white", "b1").wait(7).lift("b1", wait=1)
+    table.break_wire("d3", 0, 10).wait(7).put("blue", "c3").wait(2).put(GOLD, "a4").wait(7)
+    table.unplug().put(GOLD, "b3").put("red", "a1").plug_in()
+    assert plays_on_with_what_stands(table)
+
+
+def test_no_turn_is_assumed_on_an_ignored_cell_where_a_stone_was_seen_to_land():
+    table = Tabletop("linear", OPENINGS[1], platform="4x4").move("b2", "a2").break_wire("b1", 1023, 3)
+    table.phone("ignore", cell="a2").wait(0.6).press("east-left").lift("a3", wait=15.6)
+    table.phone("ignore", cell="a2", on=False).phone("ignore", cell="b1", on=False)
+    assert plays_on_with_what_stands(table)
