@@ -93,6 +93,7 @@ class Beam:
     def _read(self, act: Act) -> Iterator[None]:
         """Pauses after each reading that it tries."""
         known, least = self._known, math.inf
+        # A cell counts as ignored until its sighting is read, however often that is.
         later = [it.key for it in islice(self.unread, 1, None) if isinstance(it, Lift | Landing)]
         known.ignored = known.expected.ignored.union(cell for _, cell in known.sightings.intersection(later))
         best: dict[object, tuple[int, int, Weighed]] = {}

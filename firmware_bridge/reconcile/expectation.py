@@ -36,9 +36,7 @@ class Known:
         self.rulings: dict[Key, Ruling] = {}  # The newest is last.
         self.accepted: set[Key] = set()  # The landings with which the board was content.
         self.permitted = {0: expected.permitted}  # After each turn, by its key.
-        self.sightings: set[Key] = (
-            set()
-        )  # The acts that show what an ignored cell holds, as it is read again.
+        self.sightings: set[Key] = set()  # Acts that show what a cell holds as it is read again.
         self.ignored = expected.ignored  # For the act that is being read, which may be an old one.
 
     def ignored_at(self, t: float) -> frozenset[Cell]:

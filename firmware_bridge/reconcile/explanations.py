@@ -88,9 +88,8 @@ def _one_turn_lifts(reading: Reading, stones: list[Off]) -> bool:
 def _landing(reading: Reading, landing: Landing, known: Known) -> Iterator[Reading]:
     """It is a stone that was off, or one from the reserve. Whether that makes a turn is seen afterwards."""
     cell, position = landing.cell, reading.last.after
-    if any(it.cell == cell for it in reading.strays) or (
-        position.stone_at(cell) and not reading.off_from(cell)
-    ):
+    astray = any(stray.cell == cell for stray in reading.strays)
+    if astray or (position.stone_at(cell) and not reading.off_from(cell)):
         yield from _found_standing(reading, landing, known)
         return
     yield from moved_on(reading, landing, known)

@@ -89,9 +89,7 @@ class Cells:
 
     def sighting(self, t: float, cell: Cell) -> Landed | Lifted:
         """The change that would have left the cell as it is."""
-        return (
-            Landed(t, cell, self.shares(cell)) if self._watchers[cell].state == "seated" else Lifted(t, cell)
-        )
+        return Landed(t, cell, self.shares(cell)) if cell in self.seated() else Lifted(t, cell)
 
     def shares(self, cell: Cell) -> dict[Stone, float]:
         return self._watchers[cell].shares

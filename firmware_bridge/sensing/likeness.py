@@ -42,9 +42,8 @@ def misfit(
 def field_of_the_empty(fields: Iterable[float], within: float) -> float | None:
     """The field on which the most cells agree, if they are more than the stones of one kind."""
     ordered = sorted(fields)
-    size, start = max(
-        ((bisect(ordered, low + within) - n, n) for n, low in enumerate(ordered)), default=(0, 0)
-    )
+    runs = [(bisect(ordered, low + within) - n, n) for n, low in enumerate(ordered)]
+    size, start = max(runs, default=(0, 0))
     return median(ordered[start : start + size]) if size > MOST_OF_A_KIND else None
 
 
