@@ -201,7 +201,7 @@ class Reconciler:
         if leader.last.due or not leader.strays:
             known.forget_denials(leader.last)
         if isinstance(act, Lift | Landing):  # It may be read again when the sensor is better, or worse.
-            act = act._replace(shaky=known.distrusts(act.cell))
+            act = act._replace(shaky=known.distrusts(act.cell), company=known.true_company(act))
         self._beam.unread.append(act)
         if isinstance(act, Landing) and not act.tapped and leader.off_from(act.cell):
             self.shuffled |= len(leader.off) > 1 and not known.expected.linear

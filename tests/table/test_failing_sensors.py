@@ -403,3 +403,10 @@ def test_a_step_from_an_ignored_cell_can_be_confirmed_after_the_cell_is_read_aga
     table = Tabletop(sensors, OPENING).phone("ignore", cell="a1").move("a1", "b1").wait(8)
     table.phone("ignore", cell="a1", on=False).wait(1).answer("option.stepped_from").wait(3)
     assert (table.moves, table.said("fault"), table.state["ignored"]) == (f"{OPENING} a1-b1", [], [])
+
+
+def test_a_lift_at_the_moment_that_an_emptied_cell_is_read_again_is_no_upset(sensors):
+    table = Tabletop(sensors, f"{OPENING} a1-a2 blue@e4").phone("ignore", cell="e5")
+    table.place("white", "d3").lift("e5").sink().wait(2).answer("option.removed").wait(0.5)
+    table.phone("ignore", cell="e5", on=False).move("e4", "e5").wait(4)
+    assert (table.state["moves"][-2:], table.said("fault")) == (["white@d3xe5", "e4-e5"], [])
