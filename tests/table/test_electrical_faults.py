@@ -26,7 +26,7 @@ def shift(table, counts, *cells):
 
 def stick(table, value, *cells, seconds=float("inf")):
     for cell in cells:
-        table.board.force(table.cells.index(cell), value, table.now + seconds)
+        table.break_wire(cell, value, seconds)
     return table
 
 
