@@ -93,10 +93,23 @@ class Scanner:
         self.now = now
         if self._acts or self._autoplay:
             self._move_hands(now)
-        news = self._feed.take(self._sift(now, self._sensors.poll(now)))
+        readings = self._sensors.poll(now)
         # Nearly every scan of a day ends here.
-        if not (news or self._commands or self._done or now >= self._quiet_until):
-            return
+        if now >= self._quiet_until or self._commands or not self._feed.is_noise(readings):
+            self._attend(now, readings)
+
+    def close(self) -> None:
+        """Goes dark first."""
+        self._lighting.close()
+        self._searches.close()
+        self._sensors.close()
+        for request in (*self._commands, *self._acts):
+            if request.answer.set_running_or_notify_cancel():
+                request.answer.set_exception(BridgeError(Message("hardware.changing")))
+
+    def _attend(self, now: float, readings: Sequence[Measurement]) -> None:
+        sifted = self._sift(now, readings)
+        self._feed.take(sifted)
         if (concerns := self._sensors.concerns) != self._concerns:
             self._concerns, self._scanned = concerns, False
         if now >= self._table.deadline:
@@ -108,21 +121,13 @@ class Scanner:
         self._show(now)
         if self._memory:
             self._memory.note(now, self._table)
-        searching = self.report.view.search is not None
+        # While readings are being held back, even one that shows nothing new may end that.
+        busy = self.report.view.search is not None or sifted is not readings
         due = min(self._table.deadline, self._lighting.deadline, now + _LOOK_AT_CONCERNS)
-        self._quiet_until = now if searching else due
+        self._quiet_until = now if busy else due
         while self._done:
             answer, result = self._done.pop()
             answer.set_result(result)
-
-    def close(self) -> None:
-        """Goes dark first."""
-        self._lighting.close()
-        self._searches.close()
-        self._sensors.close()
-        for request in (*self._commands, *self._acts):
-            if request.answer.set_running_or_notify_cancel():
-                request.answer.set_exception(BridgeError(Message("hardware.changing")))
 
     def _for_this_game(self, body: Mapping[str, Any]) -> Mapping[str, Any]:
         require_game(body.get("game"), self.report.view.state["game"])
@@ -131,6 +136,7 @@ class Scanner:
     def _move_hands(self, now: float) -> None:
         if self._acts and self._simulation and now >= self._simulation.free_at:
             self._serve(self._acts.popleft(), now)
+            self._quiet_until = now
         if self._autoplay:
             self._autoplay.act(now, self.report.view.state, self._answer)
 

@@ -1,7 +1,6 @@
 """Hands the sensors' readings to the table, by cell, and only as far as they are news."""
 
 from collections.abc import Iterable, Sequence
-from operator import sub
 
 from firmware_bridge.config.board import Board
 from firmware_bridge.trace import RecordedTable
@@ -12,22 +11,29 @@ class SensorFeed:
     def __init__(self, board: Board, table: RecordedTable) -> None:
         self._table = table
         self._cell = {channel: cell for cell, channel in board.wiring.channel.items()}
-        noise = int(board.profile.noise) if board.profile.linear else 0
-        self._wander = frozenset(range(-noise, noise + 1))
+        self._noise = int(board.profile.noise) if board.profile.linear else 0
         self._passed: list[int] = []
         """What the table has, by channel. Empty when every cell's next reading is news."""
+
+    def is_noise(self, readings: Iterable[Measurement]) -> bool:
+        """Nearly every scan's work. Caches are cold after a sleep, and a bare loop touches least."""
+        passed, most = self._passed, self._noise
+        for reading in readings:
+            if not (type(reading) is Levels and passed and self._table.sensors_resting):
+                return False
+            channel, least = 0, -most
+            for value in reading.values:
+                if not least <= value - passed[channel] <= most:
+                    return False
+                channel += 1  # noqa: SIM113
+        return True
 
     def take(self, readings: Iterable[Measurement]) -> bool:
         """Whether the table was told anything."""
         table, told = self._table, False
         for reading in readings:
             if type(reading) is Levels:
-                # The work of nearly every scan, and so done without a loop in Python.
-                if not (
-                    table.sensors_resting
-                    and self._passed
-                    and self._wander.issuperset(map(sub, reading.values, self._passed))
-                ):
+                if not self.is_noise((reading,)):
                     told |= self._pass_on(reading.t, reading.values)
                 continue
             # A reading may be stamped before the last scan, but the table's time never goes back.
