@@ -2,11 +2,15 @@
 
 import pytest
 
-from tests.reconcile.conftest import ONE_AWAY
+from tests.reconcile.conftest import ONE_AWAY, ONLY_WHITE_LEFT
 from tests.tabletop import Tabletop
 from tests.wording.messages import asked, last_told, told
 
 NO_GOLD_LEFT = "gold@a1 blue@e5 gold@c1 blue@d5 gold@e1 blue@c5"
+NOTHING_LEFT = (
+    f"{ONLY_WHITE_LEFT} white@a2 green@d7 white@b2 green@e7 white@c2 green@f7 "
+    "white@d2 gold@g5 white@e2 gold@g7 white@f2 gold@g6"
+)
 
 
 def cause(table):
@@ -158,3 +162,33 @@ def test_an_old_stone_that_is_exchanged_with_no_gap_is_a_fault_and_changes_no_tu
     moves = table.moves
     table.force("c3", 40).wait(2).force("c3", 445).wait(4)
     assert (table.moves, told(table, "fault")[0]) == (moves, "fault.wrong_kind")
+
+
+def test_a_handful_of_stones_put_down_at_once(linear):
+    linear.put("red", "a3", wait=0).put("white", "c5", wait=0).put("gold", "e3")
+    assert_taught(linear, "fault.differs", wrong=["a3", "c5", "e3"])
+
+
+def test_a_stone_from_an_empty_reserve():
+    table = Tabletop("presence", NOTHING_LEFT, platform="7x7").put("red", "g1")
+    assert_taught(table, "rule.reserve_empty", wrong=["g1"])
+
+
+def test_a_stone_that_is_taken_away_again_has_been_played(table):
+    table.place("red", "b1").lift("b1").wait(3)
+    assert_taught(table, "fault.already_played", missing=["b1"])
+
+
+def test_a_stone_that_may_be_anywhere_is_not_said_to_be_in_the_chamber(sensors):
+    table = Tabletop(sensors, "red@b3 blue@e5").lift("e5").wait(3)
+    assert last_told(table, "fault")[1] == ("fix.put", {"stone": "blue", "cell": "e5"})
+
+
+def test_no_step_is_lit_while_a_removal_is_due_or_a_stone_is_astray(linear):
+    assert linear.put("blue", "b1").lift("a1").lit("legal") == set()
+    linear.put("red", "a1").lift("b1").wait(3).put("white", "d3").wait(3)
+    assert (linear.phase, linear.lift("e5", wait=0.06).lit("legal")) == ("taking", set())
+
+
+def test_only_the_steps_that_the_rules_allow_are_lit(table):
+    assert table.lift("b3").lit("legal") == {"a2", "a3", "a4", "b2", "b4", "c2", "c4"}

@@ -171,3 +171,17 @@ def test_after_an_answer_the_next_unnamed_stone_is_asked_for_at_once(presence):
     for cell in ("b1", "b5", "d1", "d5", "e2"):
         presence.put("gold", cell, wait=2)
     assert presence.wait(5).answer("option.stone", stone="gold").wait(0.05).lit("ask") == {"b5"}
+
+
+def test_a_field_that_is_recognised_counts_for_more_than_a_press(linear):
+    linear.press("east-left").put("white", "b1").wait(1).press("east-gold").wait(5)
+    assert (linear.last_move, linear.said("undo"), linear.said("fault")) == ("white@b1", [], [])
+
+
+def test_two_different_late_presses_rename_nothing(presence):
+    presence.place("red", "b1").wait(6).press("east-gold").wait(1).press("east-right").wait(3)
+    assert presence.last_move == "red@b1"
+
+
+def test_a_late_press_for_the_name_that_the_stone_has_is_not_said_to_be_too_late(presence):
+    assert presence.place("red", "b1").wait(6).press("east-left").wait(1).said("notice") == []

@@ -13,8 +13,12 @@ def put_down_together(table, stones):
     return table.wait(0.7)
 
 
-def turned_round(stones):
-    return {"edcba"["abcde".index(cell[0])] + str(6 - int(cell[1])): stone for cell, stone in stones.items()}
+def turned_round(stones, quarters):
+    for _ in range(quarters):
+        stones = {
+            "abcde"[int(row) - 1] + "54321"["abcde".index(column)]: it for (column, row), it in stones.items()
+        }
+    return stones
 
 
 def test_knocked_stones_are_lit_until_all_are_back(table):
@@ -58,12 +62,35 @@ def test_the_platform_lifted_off_and_put_back(table, taking):
     assert (put_down_together(table, stones).wait(10).phase, table.moves) == (phase, ONE_AWAY)
 
 
-def test_the_platform_put_back_turned_round(table):
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_the_platform_put_back_turned_round(table, quarters):
     stones = table.stones
-    put_down_together(table.lift(*stones).wait(3), turned_round(stones)).wait(10)
+    put_down_together(table.lift(*stones).wait(3), turned_round(stones, quarters)).wait(10)
     assert last_told(table, "fault") == [("fault.platform_turned", {})]
     put_down_together(table.lift(*table.stones).wait(3), stones).wait(10)
     assert (table.phase, table.moves) == ("playing", ONE_AWAY)
+
+
+def test_a_lone_stone_in_the_opposite_corner_is_no_turned_platform(sensors):
+    table = Tabletop(sensors, "red@a1").wait(5).move("a1", "e5").wait(3)
+    assert last_told(table, "fault")[1] == ("fix.move", {"stone": "red", "origin": "e5", "cell": "a1"})
+
+
+def test_the_platform_put_back_without_one_stone_is_no_longer_said_to_be_off(table):
+    stones = table.stones
+    table.lift(*stones).wait(3)
+    del stones["e5"]
+    put_down_together(table, stones).wait(3)
+    assert ("fault.platform_off", {}) not in asked(table)
+    assert table.lit("missing") == {"e5"}
+
+
+def test_a_stone_that_moved_while_the_board_was_off_is_fetched_from_where_it_stands(table):
+    stones = table.stones
+    stones["e3"] = stones.pop("a1")
+    table = Tabletop(table.sensors, ONE_AWAY, stones=stones).wait(3)
+    assert asked(table)[0] == ("fault.differs", {})
+    assert last_told(table, "fault")[1] == ("fix.move", {"stone": "red", "origin": "e3", "cell": "a1"})
 
 
 def test_a_turn_played_while_the_platform_was_off(linear):

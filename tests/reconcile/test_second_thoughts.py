@@ -127,3 +127,19 @@ def test_a_stone_is_likelier_off_centre_than_a_sinking_is_unearned():
     table = Tabletop("linear", "red@a1 blue@e5 red@b3").force("c3", 298).wait(1).put("white", "d3")
     table.lift("e5").sink().wait(20)
     assert table.said("fault") == []
+
+
+def test_a_stone_that_is_held_for_long_before_it_comes_down_elsewhere_is_no_second_thought(table):
+    table.place("red", "b1").lift("b1").wait(12).put("red", "d5").wait(3)
+    assert (played(table), table.lit("wrong"), table.lit("missing")) == ("red@b1", {"d5"}, {"b1"})
+
+
+def test_not_after_a_removal_even_if_the_new_cell_would_earn_it_too(sensors):
+    table = Tabletop(sensors, "red@b3 gold@c3 red@b2 blue@e5 gold@c2 green@a5")
+    table.place("white", "d3").lift("e5").sink().wait(0.8).move("d3", "d2").wait(3)
+    assert (table.last_move, table.lit("wrong")) == ("white@d3xe5", {"d2"})
+
+
+def test_a_stone_that_is_being_moved_on_is_not_called_unremovable(table):
+    table.place("white", "d3").lift("d3", wait=0.3)
+    assert table.lit("missing") == set()

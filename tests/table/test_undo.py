@@ -55,3 +55,33 @@ def test_a_pass_is_announced_keeps_the_next_stones_name_and_is_undone_with_its_t
     assert table.moves == ONE_BEFORE_A_PASS
     assert table.lift("d1").put(table.in_hand, "c1", wait=0.15).press("east-left").wait(1).last_move == "pass"
     assert table.state["named"] == {"east": "red", "west": None}
+
+
+def test_another_kind_of_stone_does_not_stand_in_for_the_one_to_put_back():
+    table = Tabletop("linear", TWO_REMOVALS).press("undo").phone("undo").lift("d3").lift("e5")
+    assert (table.put("gold", "e5").wait(5).phase, table.lit("wrong")) == ("fixing", {"e5"})
+    assert table.lift("e5").put("blue", "e5").phase == "playing"
+
+
+def test_a_stone_that_only_brushes_its_cell_is_not_back(sensors):
+    table = Tabletop(sensors, "red@b3 blue@e5 b3-b4").press("undo").lift("b4").brush("red", "b3").wait(5)
+    assert (table.phase, table.lit("missing")) == ("fixing", {"b3"})
+
+
+def test_a_stone_may_be_named_while_the_last_one_is_being_put_back():
+    table = Tabletop("presence", "red@b3 blue@e5 b3-b4").press("undo").lift("b4").press("east-right")
+    assert table.put("red", "b3").put("white", "a1").last_move == "white@a1"
+
+
+def test_each_of_two_like_stones_is_fetched_from_where_it_has_stepped_to(sensors):
+    steps = "a1-b2 e5-e4 c2-b1 e4-e5 b2-c3 e5-e4"
+    table = Tabletop(sensors, f"red@a1 blue@e5 red@c2 green@a5 {steps}")
+    for _ in steps.split():
+        table.phone("undo")
+    sources = {fix["cell"]: fix["from"] for fix in table.state["fixes"] if fix["do"] == "put"}
+    assert sources == {"a1": "c3", "c2": "b1", "e5": "e4"}
+
+
+def test_a_stone_that_is_put_back_far_off_centre_passes_for_its_kind():
+    table = Tabletop("linear", "red@a1 blue@e5 a1-a2 e5-e4").press("undo").lift("e4")
+    assert table.force("e5", 125).wait(2).phase == "playing"

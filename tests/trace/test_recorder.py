@@ -54,6 +54,24 @@ def test_the_oldest_reels_are_dropped_and_the_rest_begins_at_a_finished_turn(sen
     assert moves == table.state["moves"][: len(moves)]
 
 
+@pytest.mark.parametrize(
+    "begin",
+    [
+        lambda table: table.lift("a1").wait(20),
+        lambda table: table.put("red", "c3").wait(20),
+        lambda table: table.press("east-left").wait(5),
+        lambda table: table.place("blue", "c3").wait(20),
+        lambda table: table.place("red", "c3").wait(1),
+        lambda table: table.press("undo").wait(20),
+    ],
+    ids=["held", "unnamed", "named", "astray", "just played", "undone"],
+)
+def test_a_reel_does_not_end_while_what_has_happened_bears_on_the_next_act(begin):
+    table = Tabletop("presence", "red@a1 blue@e5").wait(20)
+    assert table.table.at_rest()
+    assert not begin(table).table.at_rest()
+
+
 def test_a_table_that_never_rests_is_still_bounded():
     table = Tabletop("presence", "red@a1", reel_bytes=1000).put("blue", "c3")
     for _ in range(1000):
