@@ -15,6 +15,7 @@ class Lift(NamedTuple):
     unseen: bool = False  # It happened while there were no readings.
     company: tuple[Cell, ...] = ()  # The cells that were emptied a moment before.
     shaky: bool = False  # Its sensor was flickering at the time.
+    sighted: bool = False  # No hand moved: this is what its cell showed as it was read again.
 
     @property
     def key(self) -> Key:
@@ -30,6 +31,7 @@ class Landing(NamedTuple):
     company: tuple[Cell, ...] = ()  # The cells on which other stones landed at the same moment.
     origin: Cell | None = None  # Where one reading takes the stone to come from. None is the reserve.
     shaky: bool = False
+    sighted: bool = False
     assumed: bool = False  # No sensor saw it, since its cell is not read.
 
     @property
@@ -52,7 +54,6 @@ class Press(NamedTuple):
 
 class Pulse(NamedTuple):
     t: float
-    echo: bool = False
 
 
 class Look(NamedTuple):

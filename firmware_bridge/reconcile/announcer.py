@@ -17,19 +17,22 @@ class Announcer:
         self.coded = coded  # The turn after it, if its code has been announced.
         self.correcting = False  # The next turn takes the place of one that was announced.
 
+    @property
+    def settled(self) -> Turn:
+        """The last turn that can no longer be corrected."""
+        return self.told.back_to(self.told.number - costs.DEPTH)
+
     def is_loyal(self, reading: Reading) -> bool:
         """Whether it agrees with all that has been announced."""
         if self.coded:
             return _begins_alike(reading.last.back_to(self.coded.number), self.coded)
         return reading.last.back_to(self.told.number).key == self.told.key
 
-    def is_worth_keeping(self, alive: Weighed, leader: Weighed) -> bool:
-        """The further back a reading parts from what was announced, the cheaper it has to be."""
+    def is_worth_keeping(self, alive: Weighed) -> bool:
+        """Not if it doubts an announced turn, or parts from them too far back to correct them."""
         if any(self.told.back_to(doubt.turn.number).key == doubt.turn.key for doubt in alive.reading.doubts):
             return False
-        depth = costs.DEPTH if alive.cost <= leader.cost + costs.PAID_MARGIN else 1
-        settled = self.told.back_to(self.told.number - depth)
-        return alive.reading.last.back_to(settled.number).key == settled.key
+        return alive.reading.last.back_to(self.settled.number).key == self.settled.key
 
     def fits_way_back(self, leader: Reading) -> Callable[[Weighed], bool]:
         """Players who follow it agree where the stones belong. How they got there is left to later play."""

@@ -46,8 +46,7 @@ def _timing(reading: Reading, turn: Turn, now: float) -> Assumed:
         yield costs.QUICK_REPLY, t - last.landing.t
     elif turn.move.origin in reading.unnamed():
         yield costs.STEPPED_UNNAMED, t - last.landing.t
-    in_reach = not last.move.origin or turn.move.target in turn.after.setup.reach[last.move.origin]
-    if origin and t - origin.lifted < costs.SLID and in_reach and may_be_moved_on(origin, last):
+    if origin and t - origin.lifted < costs.SLID and may_be_moved_on(origin, last):
         yield costs.SHOVED, t - last.landing.t
     if origin and (origin.state in ("sunk", "knocked") or is_lost(origin, last)):
         yield costs.STRAY_PULSE if origin.state == "sunk" else costs.IN_AN_UPSET, 0
@@ -80,14 +79,14 @@ def _while_off(off: Off, reading: Reading, turn: Turn) -> Assumed:
     """Another stone was off as this one landed."""
     seconds, near = turn.landing.t - off.lifted, off.cell in turn.after.setup.reach[turn.move.target]
     # With one kind left no name is asked for, so to a switch any stone passes for a new one.
-    passes = near and not (turn.press or turn.landing.misfits or off in turn.removed) and _one_kind_left(turn)
+    passes = not (turn.press or turn.landing.misfits or off in turn.removed) and _one_kind_left(turn)
     alike = turn.move.stone and (passes or off.stone == turn.move.stone) and off.state != "sunk"
     if off not in turn.removed and off.state in ("knocked", "unseen"):
         yield costs.IN_AN_UPSET, 0
     elif seconds < costs.AT_ONCE:
         return
     elif off in turn.removed:
-        yield costs.LIKE_VICTIM if alike else costs.VICTIM_FIRST, seconds
+        yield costs.VICTIM_FIRST, seconds
         if (origin := reading.off_from(turn.move.origin)) and off.lifted < origin.lifted:
             yield costs.MOVER_SECOND, 0
     else:
@@ -131,7 +130,7 @@ def _doubt_about_name(reading: Reading, turn: Turn, known: Known) -> Cost | None
         return None
     if theirs and theirs.t < t:
         return costs.NAMED_BY_OTHER
-    in_hand = any(off.state != "sunk" and off.lifted < t for off in reading.off)
+    in_hand = any(off.state != "sunk" for off in reading.off)
     return costs.UNNAMED_IN_HAND if in_hand else costs.UNNAMED
 
 

@@ -94,8 +94,8 @@ class Beam:
         """Pauses after each reading that it tries."""
         known, least = self._known, math.inf
         # A cell counts as ignored until its sighting is read, however often that is.
-        later = [it.key for it in islice(self.unread, 1, None) if isinstance(it, Lift | Landing)]
-        known.ignored = known.expected.ignored.union(cell for _, cell in known.sightings.intersection(later))
+        later = (it for it in islice(self.unread, 1, None) if isinstance(it, Lift | Landing))
+        known.ignored = known.expected.ignored.union(it.cell for it in later if it.sighted)
         best: dict[object, tuple[int, int, Weighed]] = {}
         for rank, alive in enumerate(self._alive):
             found = list(explanations(alive.reading, act, known))
@@ -110,6 +110,5 @@ class Beam:
         # Among equals, every reading's first explanation goes before any second one. So if there are too
         # many, it is the newest doubt that is dropped, and `again` brings it back once the oldest is settled.
         ranked = [weighed for *_, weighed in sorted(best.values(), key=lambda found: found[:2])]
-        most, most_paid = least + costs.MARGIN, least + costs.PAID_MARGIN
         self._log.append((self.unread.popleft(), self._alive))
-        self._alive = [w for w in ranked if w.cost <= most and w.reading.paid <= most_paid][: costs.WIDTH]
+        self._alive = [weighed for weighed in ranked[: costs.WIDTH] if weighed.cost <= least + costs.MARGIN]

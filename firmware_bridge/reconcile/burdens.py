@@ -23,8 +23,7 @@ class Burden(NamedTuple):
 def burdens(reading: Reading, known: Known) -> list[Burden]:
     last, strays = reading.last, reading.strays
     # A stone that was lifted first stays in the hand until the turn's own stone is down.
-    freed = [max(off.lifted, last.landing.t) if off in last.removed else off.lifted for off in reading.owed]
-    found = [Burden(costs.PULSE_OWED, t) for t in freed]
+    found = [Burden(costs.PULSE_OWED, max(off.lifted, last.landing.t)) for off in reading.owed]
     found += [Burden(doubt.why, doubt.turn.landing.t, doubt.cell) for doubt in reading.doubts]
     found += [burden_of(off, reading) for off in reading.in_hand()]
     for stray in strays:
@@ -37,9 +36,7 @@ def burdens(reading: Reading, known: Known) -> list[Burden]:
     for press in reading.presses:
         if press not in names[-1:]:
             waiting = costs.PRESS_WAITING if press.side == last.after.turn else costs.PRESSED_EARLY
-            in_turn = not last.due and (
-                waiting is costs.PRESS_WAITING or strays or reading.off_from(last.move.target)
-            )
+            in_turn = not last.due and (waiting is costs.PRESS_WAITING or strays)
             found.append(Burden(waiting if in_turn else costs.PRESS_OUT_OF_TURN, press.t))
     return found
 
@@ -60,11 +57,7 @@ def burden_of(off: Off, reading: Reading) -> Burden:
             return Burden(costs.HELD_OR_TAKEN, since, cell, costs.VICTIM_FIRST_FOR)
         return Burden(costs.HELD, since, cell)
     cost = costs.JUST_PLAYED_OFF if may_be_moved_on(off, last) else costs.MISSING
-    if (
-        off.state != "unseen"
-        and not last.due
-        and any(cell in it.removable for _, it in coding_moves(last.after))
-    ):
+    if not last.due and any(cell in claim.removable for _, claim in coding_moves(last.after)):
         cost = costs.VICTIM_HELD
     return Burden(cost, since, cell, cost.next_step(0))
 

@@ -51,7 +51,7 @@ FAULT_AFTER, VICTIM_FIRST_FOR = 1.8, 6.3
 SECOND_THOUGHTS_FOR, CARRIED_FOR = 3.1, 10.0  # The stone is lifted so soon, and comes down again so soon.
 GOLD_AWAY, SINKING_AWAY = 2.2, 4.5  # After this a removal is announced, with no word from the chamber.
 RENAME_FOR, PRESSED_EARLY_BY = 4.0, 2.0
-ONE_PULSE, ECHO_WITHIN, SINKING_TAKES, PULSE_WITHIN = 0.25, 1.0, 4.0, 12.0
+ONE_PULSE, SINKING_TAKES, PULSE_WITHIN = 0.25, 4.0, 12.0
 ASK_NAME_AFTER, ASK_AFTER, ASK_BY = 3.7, 5.0, 12.0  # Questions wait for quiet, since acts often answer them.
 
 # Paid for a turn. The time is how long before the landing the other thing happened.
@@ -65,8 +65,7 @@ RETAKE = Cost("a like stone on the cell just emptied", 70, {0.7: 40, 1.2: 10})
 BESIDE = Cost("a like stone beside the cell just emptied", 50, {3: 0})
 VICTIM_FIRST = Cost("the removed stone was lifted first", 5, {0.6: 15, VICTIM_FIRST_FOR: 45})
 MOVER_SECOND = Cost("the removed stone was lifted before the one that stepped", 10)
-LIKE_VICTIM = Cost("a stone was placed while a like one was in the hand", 30)
-LIKE_NEIGHBOUR = Cost("that one could have stepped there instead", 20)
+LIKE_NEIGHBOUR = Cost("that one could have stepped there instead", 25)
 LIKE_STONE_OFF = Cost("a stone was placed while a like one was off", 25, {TOGETHER: 80})
 LIKE_STONE_NEAR = Cost("a stone was placed while a like one beside it was off", 25, {TOGETHER: 45, 0.35: 80})
 OTHER_STONE_OFF = Cost("a turn while another stone was off", 25, {0.5: 35})
@@ -100,7 +99,6 @@ WASTED_PRESS = Cost("a press named nothing", 35)
 PRESSED_AGAIN = Cost("a press replaced another", 22)
 NAMED_LATE = Cost("a stone was named after it had landed", 10, {RENAME_FOR: 45})
 LATE_PULSE = Cost("a stone reached the chamber after the reply had landed", 0, {2: 20, 4: 40})
-ECHO = Cost("the chamber pulsed twice", 10)
 STRAY_PULSE = Cost("the chamber pulsed by itself", 40)
 SUNK_UNEARNED = Cost("a stone was sunk that no code had earned yet", 15)
 

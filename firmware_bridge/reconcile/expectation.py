@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from firmware_bridge.reconcile.acts import Key, Landing, Lift
-from firmware_bridge.reconcile.costs import TOGETHER
+from firmware_bridge.reconcile.acts import Key, Landing
 from firmware_bridge.reconcile.reading import Turn
 from firmware_bridge.rules import Cell, Move, Position, Side
 
@@ -37,16 +36,11 @@ class Known:
         self.rulings: dict[Key, Ruling] = {}  # The newest is last.
         self.accepted: set[Key] = set()  # The landings with which the board was content.
         self.permitted = {0: expected.permitted}  # After each turn, by its key.
-        self.sightings: set[Key] = set()  # Acts that show what a cell holds as it is read again.
+        self.sightings: set[Key] = set()  # When each cell that was ignored was read again.
         self.ignored = expected.ignored  # For the act that is being read, which may be an old one.
 
     def ignored_at(self, t: float) -> frozenset[Cell]:
         return self.expected.ignored.union(cell for until, cell in self.sightings if t < until)
-
-    def true_company(self, act: Lift | Landing) -> tuple[Cell, ...]:
-        """A sighting is no move of a hand, so it and a move at the same moment are no upset."""
-        sighted = {cell for t, cell in self.sightings if abs(t - act.t) <= TOGETHER}
-        return () if act.key in self.sightings else tuple(cell for cell in act.company if cell not in sighted)
 
     def permitted_after(self, turn: Turn) -> tuple[Move, ...] | None:
         return self.permitted.get(turn.key, () if turn.after.turn == self.expected.computer else None)

@@ -48,7 +48,7 @@ def _lift(reading: Reading, lift: Lift, known: Known) -> Iterator[Reading]:
         known_upset = any(off.state == "knocked" for off in company)
         if reading.last.landing.assumed and reading.last.move.origin in lift.company:
             reading = reading.pay(costs.COINCIDENCE)
-        if lift.key in known.sightings and any(it.cell == lift.cell for it in reading.doubts):
+        if lift.sighted and any(it.cell == lift.cell for it in reading.doubts):
             reading = reading.pay(costs.NEVER_SEEN, lift.cell)
         if not known_upset:
             usual = not company or _one_turn_lifts(reading, [lifted, *company])
@@ -116,7 +116,8 @@ def _found_standing(reading: Reading, landing: Landing, known: Known) -> Iterato
     if not stone or landing.misfit(stone) < costs.UNLIKE:
         yield reading
     else:
-        yield from _landing(next(_lift(reading, Lift(landing.t, landing.cell), known)), landing, known)
+        lift = Lift(landing.t, landing.cell, sighted=landing.sighted)
+        yield from _landing(next(_lift(reading, lift, known)), landing, known)
 
 
 def _may_come_down(reading: Reading, off: Off, landing: Landing) -> bool:
@@ -158,7 +159,7 @@ def _returned(reading: Reading, off: Off, landing: Landing) -> Reading:
         back = back.pay(costs.WASTED_PRESS) if theirs and theirs.t > off.lifted else back
         return back.pay(costs.CHANGE_OF_MIND, cell, away)
     burden = burden_of(off, reading)
-    if off.state != "held" or landing.t - burden.since >= burden.fault_after:
+    if landing.t - burden.since >= burden.fault_after:
         return back.pay(burden.cost, cell, landing.t - burden.since)
     return back.pay(costs.RETURNED, cell, away)
 
@@ -171,8 +172,8 @@ def _pulse(reading: Reading, pulse: Pulse) -> Iterator[Reading]:
         off = next(filter(falling, reading.owed), reading.owed[-1])
         late = 0 if off in reading.last.removed else pulse.t - off.lifted
         yield reading.without(owed=off).pay(costs.LATE_PULSE, "", late)
-    if pulse.echo or not reading.owed:
-        yield reading._replace(stray_pulse=pulse.t).pay(costs.ECHO if pulse.echo else costs.STRAY_PULSE)
+    else:
+        yield reading._replace(stray_pulse=pulse.t).pay(costs.STRAY_PULSE)
     for off in filter(falling, reading.in_hand()):
         # Nobody sinks the stone that they are thinking with, but the last player may have, for no code.
         just_after = len(reading.off) == 1 and off.lifted - reading.last.landing.t < costs.SINKING_TAKES

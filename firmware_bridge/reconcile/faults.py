@@ -54,13 +54,12 @@ def standing_fault(leader: Weighed, known: Known, old: Fault | None, asked: Coll
     )
 
 
-def trouble_since(leader: Weighed, fault: Fault | None) -> float:
+def trouble_since(reading: Reading, fault: Fault | None) -> float:
     """From then on no turn counts, until the platform is right. An upset holds up earlier turns too."""
-    reading = leader.reading
     if any(off.state == "knocked" for off in reading.off):
         return -math.inf
     amiss = [off.lifted for off in reading.off] + [stray.t for stray in reading.strays]
-    return min(amiss) - costs.TOGETHER if fault or leader.overdue else math.inf
+    return min(amiss) - costs.TOGETHER if fault else math.inf
 
 
 def _cause(reading: Reading, known: Known) -> Message:

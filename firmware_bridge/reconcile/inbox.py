@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable
+from typing import TypeGuard
 
 from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.acts import Act, Landing, Lift, Look, Pulse
@@ -13,11 +14,11 @@ class Inbox:
     def __init__(self) -> None:
         self._touches: dict[Cell, float] = {}  # Since when a stone is on or above each, and not at rest.
         self.leaving: dict[Cell, float] = {}  # Since when a stone is moving that is not known to be lifted.
-        self._resumed = self._pulsed = self._lifted = -math.inf
+        self._resumed = self._pulsed = -math.inf
         self._waiting: list[Act] = []
         self._recent: list[Lift | Landing] = []
 
-    def observe(self, change: Change) -> None:
+    def observe(self, change: Change, *, sighted: bool = False) -> None:
         t, cell = change.t, change.cell
         self._touches.pop(cell, None)
         match change:
@@ -30,10 +31,11 @@ class Inbox:
             case Touched():
                 self._touches[cell] = t
             case Lifted():
-                self.leaving[cell] = self._lifted = t
-                self.add(Lift(t, cell, t <= self._resumed))
+                self.leaving[cell] = t
+                self.add(Lift(t, cell, t <= self._resumed, sighted=sighted))
             case Landed(shares=shares):
-                self.add(Landing(t, cell, costs.misfits(shares), t <= self._resumed + costs.TOGETHER))
+                unseen = t <= self._resumed + costs.TOGETHER
+                self.add(Landing(t, cell, costs.misfits(shares), unseen, sighted=sighted))
 
     def resume(self, t: float) -> None:
         self._touches, self.leaving, self._resumed = {}, {}, t
@@ -46,7 +48,7 @@ class Inbox:
 
     def pulse(self, t: float) -> None:
         if t - self._pulsed > costs.ONE_PULSE:
-            self.add(Pulse(t, echo=self._lifted < self._pulsed > t - costs.ECHO_WITHIN))
+            self.add(Pulse(t))
             self._pulsed = t
 
     def add(self, act: Act) -> None:
@@ -68,15 +70,13 @@ class Inbox:
 
     def next(self, now: float) -> Act | None:
         act = self._waiting.pop(0) if self.deadline <= now else None
-        if not isinstance(act, Lift | Landing) or _is_tap(act):
-            return act
-        self._recent = [other for other in self._recent if act.t - other.t < 1] + [act]
         if isinstance(act, Lift):
             self.leaving.pop(act.cell, None)
-        alike = [other for other in (*self._recent, *self._waiting) if isinstance(other, type(act))]
-        company = {
-            other.cell for other in alike if abs(other.t - act.t) <= costs.TOGETHER and not _is_tap(other)
-        } - {act.cell}
+        if not _is_move(act):
+            return act
+        self._recent = [other for other in self._recent if act.t - other.t < 1] + [act]
+        alike = [it for it in (*self._recent, *self._waiting) if _is_move(it) and type(it) is type(act)]
+        company = {other.cell for other in alike if abs(other.t - act.t) <= costs.TOGETHER} - {act.cell}
         return act._replace(company=tuple(company))
 
 
@@ -85,5 +85,6 @@ def _place(act: Act) -> float:
     return act.t - costs.OVERLAP if isinstance(act, Lift) and not act.unseen else act.t
 
 
-def _is_tap(act: Act) -> bool:
-    return isinstance(act, Landing) and act.tapped > 0
+def _is_move(act: Act | None) -> TypeGuard[Lift | Landing]:
+    """Whether a stone came or went. Only such acts at the same moment may be an upset."""
+    return isinstance(act, Lift | Landing) and not (act.sighted or (isinstance(act, Landing) and act.tapped))

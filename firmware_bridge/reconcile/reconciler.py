@@ -118,8 +118,7 @@ class Reconciler:
         if not isinstance(change, Shifted):
             self.inbox.observe(change)
             return
-        cell, misfits, told = change.cell, costs.misfits(change.shares), self._announcer.told
-        since = told.back_to(told.number - costs.DEPTH).landing.t
+        cell, misfits, since = change.cell, costs.misfits(change.shares), self._announcer.settled.landing.t
         landing, stone = Landing(change.t, cell, misfits), self.leader.standing().get(cell)
 
         def better(act: Act) -> Act | None:
@@ -134,9 +133,10 @@ class Reconciler:
     def read_again(self, t: float, cell: Cell, seen: Change | None) -> None:
         """What an ignored cell shows now is news only to the readings that have it otherwise."""
         self._known.sightings.add((t, cell))
+        self._stale = True
         # With no readings it is taken to be as the game has it, and the first ones correct that.
         occupied = self._known.expected.position.stone_at(cell)
-        self.observe(seen or (Landed(t, cell, {}) if occupied else Lifted(t, cell)))
+        self.inbox.observe(seen or (Landed(t, cell, {}) if occupied else Lifted(t, cell)), sighted=True)
 
     def forget_press(self, side: Side) -> None:
         """The side's last press was not meant to name a stone."""
@@ -146,13 +146,12 @@ class Reconciler:
         self._stale = True
 
     def answer(self, question: Question, option: Option) -> None:
-        known, told = self._known, self._announcer.told
+        known, settled = self._known, self._announcer.settled
         if option.removal:
             known.rule(option.removal, Ruling(REMOVED))
         self._rule(question.key, option.ruling)
         self._beam.work()
         # Reading the acts again may have revived what an earlier answer had ruled out.
-        settled = told.back_to(told.number - costs.DEPTH)
         for key in [key for key in reversed(known.rulings) if key[0] > settled.landing.t]:
             self._beam.keep(partial(_obeys, known, key, settled.number))
         self.status = self.status._replace(question=None)
@@ -201,12 +200,10 @@ class Reconciler:
         if leader.last.due or not leader.strays:
             known.forget_denials(leader.last)
         if isinstance(act, Lift | Landing):  # It may be read again when the sensor is better, or worse.
-            act = act._replace(shaky=known.distrusts(act.cell), company=known.true_company(act))
+            act = act._replace(shaky=known.distrusts(act.cell))
         self._beam.unread.append(act)
         if isinstance(act, Landing) and not act.tapped and leader.off_from(act.cell):
             self.shuffled |= len(leader.off) > 1 and not known.expected.linear
-            if len(leader.off) == 1 and not (leader.strays or leader.last.due or self.in_doubt):
-                known.accepted.add(act.key)
         elif isinstance(act, Press) and is_too_late(leader, act, known):
             self._news.append(TooLate(act, leader.last.move.target))
 
@@ -237,7 +234,7 @@ class Reconciler:
             due = questions.due(dispute, readings, self._acted_at)
             question = dispute if self._clock >= due else None
         fault = standing_fault(leader, self._known, before.fault, question.cells if question else ())
-        trouble = trouble_since(leader, fault)
+        trouble = trouble_since(self.leader, fault)
         if verdict := announcer.correction(self.leader) or announcer.progress(readings, self._clock, trouble):
             self._say(verdict, leader)
             return
@@ -258,7 +255,7 @@ class Reconciler:
         self._known.accepted.add((self._announcer.coded or told).landing.key)
         if isinstance(verdict, Finished):
             self.shuffled = False
-            self._beam.keep(lambda alive: self._announcer.is_worth_keeping(alive, leader))
+            self._beam.keep(self._announcer.is_worth_keeping)
             # There may have been no room for all their readings, unless an answer has just made it.
             key, move = told.landing.key, told.move.removing()
             if len(leader.reading.doubts) > 1 and not self._known.vouches(key, move):
