@@ -104,8 +104,10 @@ class Announcer:
             return Coded(turn.move.removing(), turn.claim)
         if not finished:
             return None
-        gold_sunk = any(off.stone == GOLD and off.lifted < leader.stray_pulse for off in turn.removed)
-        verdict = Finished(turn.move, self.correcting, gold_sunk and turn is leader.last)
+        taken = min((off.lifted for off in turn.removed if off.stone == GOLD), default=math.inf)
+        verdict = Finished(
+            turn.move, self.correcting, taken < leader.stray_pulse < ended + costs.SINKING_TAKES
+        )
         self.told, self.coded, self.correcting = turn, None, False
         return verdict
 

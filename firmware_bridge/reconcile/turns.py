@@ -54,7 +54,9 @@ def moves(reading: Reading, landing: Landing, known: Known) -> list[Move]:
 
     def fits(move: Move) -> bool:
         alike = landing.misfit(move.stone or position.stone_at(move.origin or "") or "") < costs.ANOTHER_STONE
-        return known.vouches(landing.key, move) or (alike and known.permits(landing.key, move))
+        # An answer may name a stone against its field. One that vouches for a step says nothing of its kind.
+        named = move.stone is not None and known.vouches(landing.key, move)
+        return named or (alike and known.permits(landing.key, move))
 
     return [move for move in found if not landing_objection(position, move) and fits(move)]
 

@@ -164,3 +164,14 @@ def test_turns_are_not_held_up_in_silence_when_the_stone_in_dispute_has_stepped_
     for stone, cell in (("green", "a4"), ("red", "b1"), ("blue", "e3"), ("red", "c1")):
         linear.put(stone, cell).wait(3)
     assert linear.phase == "asking" or linear.last_move == "red@c1"
+
+
+def test_an_answer_about_a_step_does_not_change_the_kind_of_the_stone_that_landed():
+    table = Tabletop("linear", "red@a3 gold@b3 white@a1 blue@b4 gold@b2 green@d1", platform="4x4")
+    table.put("red", "c3").phone("ignore", cell="b2", on=True).put("green", "c1").lift("a3", wait=0.6)
+    table.cut_the_power().put("gold", "c4").phone("ignore", cell="b4", on=True)
+    table.phone("ignore", cell="b2", on=False).phone("ignore", cell="b4", on=False)
+    for _ in range(12):
+        if table.wait(3).state["question"]:
+            table.phone("answer", option=0)
+    assert table.obey_all().wait(13).state["board"].get("c1") in ("green", None)

@@ -180,6 +180,11 @@ def test_gold_dropped_in_the_chamber_is_called_back(table):
     assert told(table, "notice") == ["notice.gold_sunk"]
 
 
+def test_a_pulse_long_after_gold_was_taken_does_not_call_it_back(presence):
+    presence.put("white", "d3").lift("c3").wait(20).sink().answer("option.stone", stone="white").wait(3)
+    assert (turns_since_start(presence), told(presence, "notice")) == ("white@d3xc3", [])
+
+
 def test_a_neighbours_field_does_not_change_the_order_of_acts(linear):
     linear.force("d1", 445).wait(0.25).force("d1", 433).lift("e1").wait(0.5).put("gold", "e2")
     assert turns_since_start(linear) == "gold@d1 e1-e2"
