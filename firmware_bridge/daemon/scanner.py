@@ -21,8 +21,8 @@ from firmware_bridge.table.view import View
 from firmware_bridge.trace import RecordedTable
 from hw.interfaces import Concerns, Measurement
 
-_LOOK_AT_CONCERNS = 0.5
-"""Seconds. To ask in every scan would add a tenth to the cost of idling."""
+_LOOK_AT_CONCERNS = 2.0
+"""Seconds. To ask in every scan would add much to the cost of idling."""
 
 
 class Report(NamedTuple):
@@ -74,28 +74,26 @@ class Scanner:
         """Done once the command's outcome is published. A refusal is a BridgeError."""
         answer: Future[None] = Future()
         if name != "sim":
-            self._commands.append(_Request(lambda now: self._table.command(now, name, body), answer))
+            self._queue(self._commands, lambda now: self._table.command(now, name, body), answer)
         elif simulation := self._simulation:
-            self._acts.append(
-                _Request(lambda now: simulation.carry_out(now, self._for_this_game(body)), answer)
-            )
+            self._queue(self._acts, lambda now: simulation.carry_out(now, self._for_this_game(body)), answer)
         else:
             answer.set_exception(UnknownCommandError("only the demo has a simulated board"))
         return answer
 
     def recording(self) -> Future[Iterable[str]]:
         answer: Future[Iterable[str]] = Future()
-        self._commands.append(_Request(lambda _: self._table.recording(), answer))
+        self._queue(self._commands, lambda _: self._table.recording(), answer)
         return answer
 
     def scan(self, now: float) -> None:
         """`now` is in seconds since the start, and never decreases."""
         self.now = now
-        if self._acts or self._autoplay:
+        if due := now >= self._quiet_until:
             self._move_hands(now)
         readings = self._sensors.poll(now)
         # Nearly every scan of a day ends here.
-        if now >= self._quiet_until or self._commands or not self._feed.is_noise(readings):
+        if due or not self._feed.is_noise(readings):
             self._attend(now, readings)
 
     def close(self) -> None:
@@ -106,6 +104,10 @@ class Scanner:
         for request in (*self._commands, *self._acts):
             if request.answer.set_running_or_notify_cancel():
                 request.answer.set_exception(BridgeError(Message("hardware.changing")))
+
+    def _queue(self, requests: deque[_Request], work: Callable[[float], Any], answer: Future[Any]) -> None:
+        requests.append(_Request(work, answer))
+        self._quiet_until = -math.inf
 
     def _attend(self, now: float, readings: Sequence[Measurement]) -> None:
         sifted = self._sift(now, readings)
@@ -121,10 +123,11 @@ class Scanner:
         self._show(now)
         if self._memory:
             self._memory.note(now, self._table)
-        # While readings are being held back, even one that shows nothing new may end that.
-        busy = self.report.view.search is not None or sifted is not readings
-        due = min(self._table.deadline, self._lighting.deadline, now + _LOOK_AT_CONCERNS)
-        self._quiet_until = now if busy else due
+        self._quiet_until = min(self._table.deadline, self._lighting.deadline, now + _LOOK_AT_CONCERNS)
+        # The queues are looked at afterwards, so that a request that has just come is not slept through.
+        waiting = self._commands or self._acts or self._autoplay or self.report.view.search
+        if waiting or sifted is not readings or not self._table.sensors_resting:
+            self._quiet_until = now
         while self._done:
             answer, result = self._done.pop()
             answer.set_result(result)
@@ -136,7 +139,6 @@ class Scanner:
     def _move_hands(self, now: float) -> None:
         if self._acts and self._simulation and now >= self._simulation.free_at:
             self._serve(self._acts.popleft(), now)
-            self._quiet_until = now
         if self._autoplay:
             self._autoplay.act(now, self.report.view.state, self._answer)
 

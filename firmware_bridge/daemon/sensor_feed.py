@@ -16,13 +16,13 @@ class SensorFeed:
         """What the table has, by channel. Empty when every cell's next reading is news."""
 
     def is_noise(self, readings: Iterable[Measurement]) -> bool:
-        """Nearly every scan's work. Caches are cold after a sleep, and a bare loop touches least."""
+        """For a board at rest. Caches are cold after a sleep, and a bare loop touches least."""
         passed, most = self._passed, self._noise
         for reading in readings:
-            if not (type(reading) is Levels and passed and self._table.sensors_resting):
+            if not (type(reading) is Levels and passed):
                 return False
             channel, least = 0, -most
-            for value in reading.values:
+            for value in reading[1]:
                 if not least <= value - passed[channel] <= most:
                     return False
                 channel += 1  # noqa: SIM113
@@ -33,7 +33,7 @@ class SensorFeed:
         table, told = self._table, False
         for reading in readings:
             if type(reading) is Levels:
-                if not self.is_noise((reading,)):
+                if not (table.sensors_resting and self.is_noise((reading,))):
                     told |= self._pass_on(reading.t, reading.values)
                 continue
             # A reading may be stamped before the last scan, but the table's time never goes back.

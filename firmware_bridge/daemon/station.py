@@ -77,12 +77,15 @@ class Station:
 
     def scan(self) -> float:
         """Gives the time at which it began."""
-        with self.lock:
+        self.lock.acquire()  # `with` costs more, in every scan of the day.
+        try:
             now = time.monotonic() - self.started
-            if self._seated:
+            if self._seated is not None:
                 self.scanner.scan(now)
-            if self.also_scan:
+            if self.also_scan is not None:
                 self.also_scan(now)
+        finally:
+            self.lock.release()
         return now
 
     def close(self) -> None:

@@ -60,6 +60,13 @@ def test_the_leds_show_a_lift_in_the_scan_that_notices_it():
     assert rig.colour("b4") != DARK
 
 
+def test_requests_that_come_together_on_a_quiet_table_are_served_in_the_next_scans():
+    rig = Rig(played("red@b3")).wait(30.3)
+    answers = [rig.scanner.recording() for _ in range(3)]
+    rig.wait(0.05)
+    assert all(answer.done() for answer in answers)
+
+
 def test_a_quiet_table_sends_no_frame_and_publishes_nothing():
     leds = Mock()
     rig = Rig(played("red@b3"), leds=leds).wait(5)
