@@ -21,7 +21,7 @@ from firmware_bridge.table.view import View
 from firmware_bridge.trace import RecordedTable
 from hw.interfaces import Concerns, Measurement
 
-_LOOK_AT_CONCERNS = 2.0
+_LOOK_AT_CONCERNS = 0.5
 """Seconds. To ask in every scan would add much to the cost of idling."""
 
 

@@ -110,5 +110,6 @@ class Beam:
         # Among equals, every reading's first explanation goes before any second one. So if there are too
         # many, it is the newest doubt that is dropped, and `again` brings it back once the oldest is settled.
         ranked = [weighed for *_, weighed in sorted(best.values(), key=lambda found: found[:2])]
+        most, most_paid = least + costs.MARGIN, least + costs.PAID_MARGIN
         self._log.append((self.unread.popleft(), self._alive))
-        self._alive = [weighed for weighed in ranked[: costs.WIDTH] if weighed.cost <= least + costs.MARGIN]
+        self._alive = [w for w in ranked if w.cost <= most and w.reading.paid <= most_paid][: costs.WIDTH]
