@@ -156,6 +156,10 @@ class Reconciler:
             self._beam.keep(partial(_obeys, known, key, settled.number))
         self.status = self.status._replace(question=None)
 
+    def catch_up(self) -> bool:
+        """Reads at once the acts that would take further scans. True if there were any."""
+        return bool(self._beam.unread) and self._beam.work()
+
     def decide(self, now: float) -> Verdict | None:
         while self._beam.work(now) and not self._news:
             self._see_if_restored()

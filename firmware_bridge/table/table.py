@@ -124,6 +124,11 @@ class Table:
             self._settle()
         return answer is not None
 
+    def catch_up(self) -> None:
+        """For the end of a trace, where no further scans come in which to read what hands have done."""
+        while self._reconciler.catch_up():
+            self._settle()
+
     def checkpoint(self) -> Checkpoint:
         referee, cells = self._referee, self._cells
         readings = cells.values() if self._reading else {}

@@ -60,6 +60,7 @@ def replay(text: str, *, explained: bool = False) -> Replay:
     assert player
     if unknown:
         warnings.insert(0, f"unknown keys were skipped: {', '.join(map(quoted, sorted(unknown)[:10]))}")
+    player.table.catch_up()
     view = player.table.view()
     return Replay(
         view.sitting.on_show.game, {**view.state, "events": player.events}, warnings[:_MOST_WARNINGS]
