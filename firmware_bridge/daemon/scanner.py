@@ -66,7 +66,7 @@ class Scanner:
         self._done: list[tuple[Future[Any], Any]] = []
         self._scanned = False
         self._concerns = Concerns()
-        self._quiet_until = -math.inf
+        self._work_due = self._quiet_until = -math.inf
         self.now = 0.0
         self.report = Report(table.view())
 
@@ -89,7 +89,7 @@ class Scanner:
     def scan(self, now: float) -> None:
         """`now` is in seconds since the start, and never decreases."""
         self.now = now
-        if due := now >= self._quiet_until:
+        if due := now >= self._quiet_until and self._has_work(now):
             self._move_hands(now)
         readings = self._sensors.poll(now)
         # Nearly every scan of a day ends here.
@@ -109,6 +109,12 @@ class Scanner:
         requests.append(_Request(work, answer))
         self._quiet_until = -math.inf
 
+    def _has_work(self, now: float) -> bool:
+        self._quiet_until = min(self._work_due, now + _LOOK_AT_CONCERNS)
+        # The queues are looked at afterwards, so that a request that has just come is not slept through.
+        requested = bool(self._commands or self._acts)
+        return requested or now >= self._work_due or self._sensors.concerns != self._concerns
+
     def _attend(self, now: float, readings: Sequence[Measurement]) -> None:
         sifted = self._sift(now, readings)
         self._feed.take(sifted)
@@ -123,11 +129,10 @@ class Scanner:
         self._show(now)
         if self._memory:
             self._memory.note(now, self._table)
-        self._quiet_until = min(self._table.deadline, self._lighting.deadline, now + _LOOK_AT_CONCERNS)
-        # The queues are looked at afterwards, so that a request that has just come is not slept through.
-        waiting = self._commands or self._acts or self._autoplay or self.report.view.search
-        if waiting or sifted is not readings or not self._table.sensors_resting:
-            self._quiet_until = now
+        busy = self._autoplay or self.report.view.search or sifted is not readings
+        resting = self._table.sensors_resting and not busy
+        self._work_due = min(self._table.deadline, self._lighting.deadline) if resting else now
+        self._quiet_until = now
         while self._done:
             answer, result = self._done.pop()
             answer.set_result(result)

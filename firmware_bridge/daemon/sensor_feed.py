@@ -28,16 +28,15 @@ class SensorFeed:
                 channel += 1  # noqa: SIM113
         return True
 
-    def take(self, readings: Iterable[Measurement]) -> bool:
-        """Whether the table was told anything."""
-        table, told = self._table, False
+    def take(self, readings: Iterable[Measurement]) -> None:
+        table = self._table
         for reading in readings:
             if type(reading) is Levels:
                 if not (table.sensors_resting and self.is_noise((reading,))):
-                    told |= self._pass_on(reading.t, reading.values)
+                    self._pass_on(reading.t, reading.values)
                 continue
             # A reading may be stamped before the last scan, but the table's time never goes back.
-            t, told = max(reading.t, table.now), True
+            t = max(reading.t, table.now)
             if isinstance(reading, ChamberPulse):
                 table.pulse(t)
             elif isinstance(reading, ButtonChange):
@@ -45,14 +44,12 @@ class SensorFeed:
             elif isinstance(reading, Offline):
                 self._passed = []
                 table.go_offline(t, reading.reason)
-        return told
 
-    def _pass_on(self, t: float, values: Sequence[int]) -> bool:
+    def _pass_on(self, t: float, values: Sequence[int]) -> None:
         table, passed, cells = self._table, self._passed, self._cell
         t = max(round(t, 3), table.now)
         # What is news depends on the timers that are due by now.
-        told = table.deadline <= t
-        if told:
+        if table.deadline <= t:
             table.advance(t)
         moved = [
             channel
@@ -65,4 +62,3 @@ class SensorFeed:
             self._passed[channel] = values[channel]
         if news := {cells[channel]: values[channel] for channel in moved if channel in cells}:
             table.read(t, news)
-        return told or bool(news)
