@@ -47,7 +47,7 @@ class TablePairing:
             self._board, self._levels, self._open = board, (), None
 
     def sift(self, now: float, readings: Sequence[Measurement]) -> Sequence[Measurement]:
-        """Those that the table is to have."""
+        """Those that the table is to have. The same object only if none is held back, so scans may idle."""
         for reading in readings:
             if type(reading) is Levels:
                 self._levels = reading.values

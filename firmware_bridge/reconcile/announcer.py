@@ -32,7 +32,8 @@ class Announcer:
         """Not if it doubts an announced turn, or parts from them too far back to correct them."""
         if any(self.told.back_to(doubt.turn.number).key == doubt.turn.key for doubt in alive.reading.doubts):
             return False
-        return alive.reading.last.back_to(self.settled.number).key == self.settled.key
+        settled = self.settled
+        return alive.reading.last.back_to(settled.number).key == settled.key
 
     def fits_way_back(self, leader: Reading) -> Callable[[Weighed], bool]:
         """Players who follow it agree where the stones belong. How they got there is left to later play."""
@@ -105,9 +106,8 @@ class Announcer:
         if not finished:
             return None
         taken = min((off.lifted for off in turn.removed if off.stone == GOLD), default=math.inf)
-        verdict = Finished(
-            turn.move, self.correcting, taken < leader.stray_pulse < ended + costs.SINKING_TAKES
-        )
+        gold_sunk = taken < leader.stray_pulse < ended + costs.SINKING_TAKES
+        verdict = Finished(turn.move, self.correcting, gold_sunk)
         self.told, self.coded, self.correcting = turn, None, False
         return verdict
 

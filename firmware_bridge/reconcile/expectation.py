@@ -34,7 +34,7 @@ class Known:
     def __init__(self, expected: Expectation) -> None:
         self.expected = expected
         self.rulings: dict[Key, Ruling] = {}  # The newest is last.
-        self.accepted: set[Key] = set()  # The landings with which the board was content.
+        self.accepted: set[Key] = set()  # The landings whose turn or code was announced.
         self.permitted = {0: expected.permitted}  # After each turn, by its key.
         self.sightings: set[Key] = set()  # When each cell that was ignored was read again.
         self.ignored = expected.ignored  # For the act that is being read, which may be an old one.

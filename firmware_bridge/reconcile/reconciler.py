@@ -240,7 +240,7 @@ class Reconciler:
         fault = standing_fault(leader, self._known, before.fault, question.cells if question else ())
         trouble = trouble_since(self.leader, fault)
         if verdict := announcer.correction(self.leader) or announcer.progress(readings, self._clock, trouble):
-            self._say(verdict, leader)
+            self._say(verdict)
             return
         status = status_of(self.leader, announcer.coded, self.inbox.leaving, self._known)
         self.status, announcer.correcting = status._replace(question=question, fault=fault), False
@@ -253,7 +253,7 @@ class Reconciler:
         moments = due, removals_final(self.leader), *(it.next_change for it in (ranked[0], *rivals))
         self._stale, self._next_look = False, min((t for t in moments if t > self._clock), default=math.inf)
 
-    def _say(self, verdict: Verdict, leader: Weighed) -> None:
+    def _say(self, verdict: Verdict) -> None:
         told, self._stale = self._announcer.told, True
         self._news.append(verdict)
         self._known.accepted.add((self._announcer.coded or told).landing.key)
@@ -262,7 +262,7 @@ class Reconciler:
             self._beam.keep(self._announcer.is_worth_keeping)
             # There may have been no room for all their readings, unless an answer has just made it.
             key, move = told.landing.key, told.move.removing()
-            if len(leader.reading.doubts) > 1 and not self._known.vouches(key, move):
+            if len(self.leader.doubts) > 1 and not self._known.vouches(key, move):
                 self._rule(key, Ruling(move))
 
     def _rule(self, key: Key, ruling: Ruling) -> None:
