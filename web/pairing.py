@@ -1,5 +1,7 @@
 """The routes by which a phone comes by the table key."""
 
+import hmac
+
 from flask import Flask, Response, request
 
 from web.address import paired_url
@@ -9,6 +11,9 @@ from web.protocol import RefusedError, Table
 from web.qr import qr_rows
 from web.replies import json_reply
 from web.wifi import own_wifi
+from web.words import translatable
+
+PAUSED = translatable("A phone is being paired. Play goes on when the taps stop.")
 
 
 def add_pairing(app: Flask, table: Table, key: TableKey, open_table: bool) -> None:
@@ -30,9 +35,20 @@ def add_pairing(app: Flask, table: Table, key: TableKey, open_table: bool) -> No
     @app.post("/api/pairing")
     def pair_at_the_table() -> Response:
         ticket = json_body(request).get("ticket")
+        current = key.current()
         if ticket is None:
-            return json_reply(table.pairing.begin())
+            progress = table.pairing.begin(request.remote_addr or "")
+            return json_reply({**progress, "ticket": _sealed(progress["ticket"], current)})
         if not isinstance(ticket, str):
             raise RefusedError("The ticket must be the text that this route gave.")
-        progress = table.pairing.progress(ticket) or {"status": "expired"}
-        return json_reply({**progress, "key": key.current()} if progress["status"] == "paired" else progress)
+        bare = ticket.partition(".")[0]
+        valid = hmac.compare_digest(ticket.encode(), _sealed(bare, current).encode())
+        if not (valid and (found := table.pairing.progress(bare))):
+            return json_reply({"status": "expired"})
+        answer = {**found, "ticket": ticket}
+        return json_reply(answer | {"key": current} if found["status"] == "paired" else answer)
+
+
+def _sealed(ticket: str, key: str) -> str:
+    """A ticket is good only for the key under which it was given, so renewing the key voids it."""
+    return f"{ticket}.{hmac.digest(key.encode(), ticket.encode(), 'sha256')[:12].hex()}"

@@ -25,8 +25,8 @@ class Teacher(Protocol):
 
 
 class Pairing(Protocol):
-    def begin(self) -> Json:
-        """Opens a try at pairing at the table, and gives its progress. Or raises RefusedError."""
+    def begin(self, phone: str) -> Json:
+        """Opens a try for the phone at this address, and gives its progress. Or raises RefusedError."""
 
     def progress(self, ticket: str) -> Json | None: ...
 

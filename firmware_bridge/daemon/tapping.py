@@ -1,38 +1,58 @@
-"""Follows a stone that is tapped on some cells in order, and keeps those taps from the table.
+"""Follows a stone that is tapped on cells, and stops the table from watching while that goes on.
 
-Readings are held back while any cell differs from how it was at the start. If all is soon as it was, they are
-dropped. If it turns out that someone is playing, the table gets them after all, with their own times.
+    watching --the first right tap, or any tap after it--> paused
+    paused --the taps stop, a stone is left standing, or something else is touched--> watching
+
+Nothing is held back. While paused the table gets no levels, and afterwards it asks about any difference.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from firmware_bridge.config.board import Board
 from firmware_bridge.rules import Cell
-from hw.interfaces import Levels, Measurement
+from hw.interfaces import Levels, Measurement, Offline
+from web.pairing import PAUSED
 
 Status = Literal["waiting", "paired", "wrong", "expired", "interrupted"]
 
-_TAP = 0.2
-"""Seconds on a cell that make a tap. A stone that is carried over it is gone sooner."""
-_LEFT_ON_ITS_CELL, _LEFT_ELSEWHERE = 10.0, 3.0
-"""Seconds after which a stone that is not lifted has been played."""
+TAP = 0.2
+"""Seconds on a cell that make a tap. A stone that passes over is gone sooner, and a landing takes longer."""
+STANDING = 3.0
+"""After this a stone may be a turn, so the table watches again."""
+PLAYED = 10.0
+"""After this it is no tap, however slow the hand."""
+QUIET = 8.0
+"""The taps have stopped when none has come for this long."""
 _SLIPS = 2
 
 
-class Tapping:
-    def __init__(
-        self, cells: Sequence[Cell], board: Board, levels: Sequence[int], empty: set[Cell], unread: set[Cell]
-    ) -> None:
-        self.cells = tuple(cells)
-        self.status: Status = "waiting"
-        self.done = 0
-        self.slips: list[Cell] = []
-        self.down: dict[Cell, float] = {}
-        """The cells that differ from the start, and since when."""
-        self._counted: set[Cell] = set()
-        self._held: list[Measurement] = []
-        self._empty = empty
+@dataclass
+class Try:
+    """One phone's cells, and how far it has got."""
+
+    phone: str
+    ticket: str
+    cells: tuple[Cell, ...]
+    expires: float
+    status: Status = "waiting"
+    done: int = 0
+    slips: list[Cell] = field(default_factory=list)
+
+    def count(self, cell: Cell) -> None:
+        if cell in self.cells[self.done : self.done + 1]:
+            self.done += 1
+        elif cell not in self.cells[: self.done][-1:]:
+            self.slips.append(cell)
+            if len(self.slips) > _SLIPS:
+                self.status = "wrong"
+
+
+class Snapshot:
+    """The levels at one moment, to tell which cells have changed since."""
+
+    def __init__(self, board: Board, levels: Sequence[int], unread: set[Cell]) -> None:
         edge, gain = board.profile.edge_of_empty, board.profile.gain
         self._sensors = [
             (cell, channel, levels[channel], edge * abs(gain.get(cell, 1)))
@@ -40,17 +60,51 @@ class Tapping:
             if cell not in unread
         ]
 
-    @property
-    def over(self) -> bool:
-        """Whether all readings go to the table again. A failed try still waits for its stone to be lifted."""
-        return self.status != "waiting" and not self.down
+    def changed(self, levels: Sequence[int]) -> list[Cell]:
+        return [cell for cell, channel, then, edge in self._sensors if abs(levels[channel] - then) > edge]
 
-    def end(self, status: Status) -> None:
-        if self.status == "waiting":
-            self.status = status
+
+class Tapping:
+    """Lasts from a request until no try is waiting and the taps have stopped, or until somebody plays."""
+
+    def __init__(self, board: Board, levels: Sequence[int], empty: set[Cell], unread: set[Cell]) -> None:
+        self.empty = empty
+        self.waiting: list[Try] = []
+        self.down: dict[Cell, float] = {}
+        """The cells that differ from the start, and since when."""
+        self.begun = self.paused = self.over = self.paired = False
+        self._start = Snapshot(board, levels, unread)
+        self._levels = tuple(levels)
+        self._tap: Cell | None = None
+        """The cell of the tap whose stone is still down."""
+        self._late: set[Cell] = set()
+        """The first cells of tries that have just failed, to which a hand may be on its way."""
+        self._playing = False
+        """Whether more than one stone has moved since the platform was last as at the start."""
+        self._lifts = 0
+        self._lifted_at = self._waited_until = 0.0
+
+    @property
+    def false_alarm(self) -> bool:
+        """Whether it stopped the table for what seems to have been a turn. A turn has at most one tap."""
+        return self.begun and not self.paired and self._lifts < 2
+
+    def admit(self, tries: list[Try]) -> None:
+        self.waiting, self._late = tries, set()
+
+    def end(self, status: Status, tries: Iterable[Try]) -> None:
+        for attempt in tries:
+            attempt.status = status
+            if status != "interrupted":
+                self._late.add(attempt.cells[0])
+        self.waiting = [attempt for attempt in self.waiting if attempt.status == "waiting"]
+
+    def expire(self, attempt: Try, t: float) -> None:
+        self.end("expired", [attempt])
+        self._waited_until = max(self._waited_until, t)
 
     def sift(self, now: float, readings: Iterable[Measurement]) -> list[Measurement]:
-        """Those that the table is to have."""
+        """What the table is to have."""
         passed: list[Measurement] = []
         for reading in readings:
             passed += self._judge(reading.t)
@@ -58,47 +112,71 @@ class Tapping:
                 passed.append(reading)
             elif isinstance(reading, Levels):
                 passed += self._read(reading)
-            else:
-                passed += [*self._give_way(), reading]
+            else:  # A button, the chamber or a lost link.
+                passed += [*self._stop(reading.t), reading]
         return passed + self._judge(now)
 
     def _read(self, levels: Levels) -> list[Measurement]:
-        self.down = {
-            cell: self.down.get(cell, levels.t)
-            for cell, channel, at_first, edge in self._sensors
-            if abs(levels.values[channel] - at_first) > edge
-        }
-        self._counted &= self.down.keys()
-        if self.down:
-            self._held.append(levels)
-            return []
-        self._held.clear()
-        if self.done == len(self.cells):
-            self.end("paired")
-        return [levels]
+        t = levels.t
+        self.down = {cell: self.down.get(cell, t) for cell in self._start.changed(levels.values)}
+        if self._tap and self._tap not in self.down:
+            self._tap, self._lifted_at = None, t
+            self._lifts += self.begun
+            if finished := [attempt for attempt in self.waiting if attempt.done == len(attempt.cells)]:
+                self.end("paired", finished)
+                self.paired, self._levels = True, levels.values
+                return self._stop(t) or [levels]
+        # The table starts from the levels before this change, so that it sees the change being made.
+        passed = self._watch(t) if self._is_play(self.down) else []
+        self._levels = levels.values
+        return passed if self.paused else [*passed, levels]
+
+    def _is_play(self, cells: Collection[Cell]) -> bool:
+        return len(cells) > 1 or not self.empty.issuperset(cells)
 
     def _judge(self, now: float) -> list[Measurement]:
-        for cell, since in self.down.items():
-            if now - since >= _TAP and cell not in self._counted:
-                if cell not in self._empty:
-                    return self._give_way()
-                self._count(cell)
-            if now - since >= (_LEFT_ON_ITS_CELL if cell in self.cells[: self.done] else _LEFT_ELSEWHERE):
-                return self._give_way()
-        return []
+        if self.over:
+            return []
+        if self.waiting:
+            self._waited_until = now
+        elif not (self.begun or self._late):
+            return self._stop(now)
+        if not self.down:
+            self._playing = False
+            if now - max(self._lifted_at, self._waited_until) >= QUIET:
+                return self._stop(now)
+            return self._watch(now) if now - self._lifted_at >= QUIET else []
+        longest = now - min(self.down.values())
+        if longest >= (PLAYED if self.begun else STANDING):
+            return self._stop(now)
+        held = [cell for cell, since in self.down.items() if now - since >= TAP]
+        if self._playing or self._is_play(held):
+            self._playing = True
+            self.end("interrupted", self.waiting)
+        elif held and held[0] != self._tap:
+            return self._count(held[0], now)
+        return self._watch(now) if longest >= STANDING else []
 
-    def _count(self, cell: Cell) -> None:
-        self._counted.add(cell)
-        if self.status != "waiting" or cell in self.cells[: self.done][-1:]:
-            return
-        if cell in self.cells[self.done : self.done + 1]:
-            self.done += 1
-        else:
-            self.slips.append(cell)
-            if len(self.slips) > _SLIPS:
-                self.end("wrong")
+    def _count(self, cell: Cell, now: float) -> list[Measurement]:
+        self._tap = cell
+        self.begun |= cell in self._late
+        # The first right tap shows whose try this is.
+        if mine := [attempt for attempt in self.waiting if attempt.done or attempt.cells[0] == cell]:
+            self.begun = True
+            self.end("interrupted", [attempt for attempt in self.waiting if attempt is not mine[0]])
+        for attempt in self.waiting:
+            attempt.count(cell)
+        self.end("wrong", [attempt for attempt in self.waiting if attempt.status == "wrong"])
+        if self.paused or not self.begun:
+            return []
+        self.paused = True
+        return [Offline(now, PAUSED)]
 
-    def _give_way(self) -> list[Measurement]:
-        self.end("interrupted")
-        held, self._held, self.down = self._held, [], {}
-        return held
+    def _watch(self, now: float) -> list[Measurement]:
+        was_paused, self.paused = self.paused, False
+        return [Levels(now, self._levels)] if was_paused else []
+
+    def _stop(self, now: float) -> list[Measurement]:
+        self.end("interrupted", self.waiting)
+        self.over, self.down = True, {}
+        return self._watch(now)

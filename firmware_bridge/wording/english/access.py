@@ -10,11 +10,11 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "backup.misfit": "The settings or the calibration in this backup do not fit this board ({problem}).",
     "backup.failed": "That could not be done: {problem}",
     "pairing.key_lost": "The table key was lost, so every phone must pair again. Use the menu for that.",
-    "pairing.offline": "The board cannot read its cells. On the Pi, sudo maya-bridge pair shows the code.",
+    "pairing.offline": "The board cannot read its cells just now. Scan the card, or ask for a paired phone.",
     "pairing.crowded": "This takes {n} empty cells. Lift some stones off the platform first.",
     "pairing.busy": "Another phone is pairing. Try again in a minute.",
-    "pairing.too_often": (
-        "There have been too many tries. Try again in a minute.",
-        "There have been too many tries. Try again in {n} minutes.",
+    "pairing.needs_rest": (
+        "An earlier try held up the game. Leave the stones alone for a minute and try again.",
+        "An earlier try held up the game. Leave the stones alone for {n} minutes and try again.",
     ),
 }

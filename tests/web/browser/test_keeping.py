@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 
-def test_a_watching_phone_pairs_by_tapping_cells(demo, phones):
+def test_a_watching_phone_pairs_by_tapping_cells_though_it_reloads(demo, phones):
     phone = phones(demo.url)
     phone.menu("Pair a phone", "Pair at the table", "Show the cells")
     taps = phone.find(".taps li")
@@ -14,6 +14,9 @@ def test_a_watching_phone_pairs_by_tapping_cells(demo, phones):
         demo.put("red", cell)
         expect(phone.find(".taps .done")).to_have_count(done)
         demo.lift(cell)
+        if done == 1:
+            phone.reload()
+            phone.menu("Pair a phone", "Pair at the table")
     phone.press("Done")
     assert phone.page.evaluate("JSON.parse(localStorage['maya.key'])") == demo.key
     assert demo.state()["moves"] == []

@@ -5,6 +5,7 @@ import { Board } from "../board.js";
 import { button, html } from "../dom.js";
 import { t } from "../language.js";
 import { live, update } from "../live.js";
+import { recallInTab, rememberInTab } from "../memory.js";
 import { note } from "../sheets/controls.js";
 import { closeSheet } from "../sheets/sheet.js";
 
@@ -23,20 +24,27 @@ const ENDINGS = {
 
 /** @type {Progress | null} */
 let progress = null;
+let timer = 0;
 let problem = "";
+/** Whether the board, which watches until the first right tap, has seen a stone on another cell. */
+let slippedEarly = false;
+
+// A reload goes on with the try that was under way.
+if (recallInTab("ticket")) follow();
 
 /** @type {Contents} */
 export const atTheTableSheet = {
   facts: () => [progress, problem, live.access],
   build(state) {
     if (live.access.paired) {
-      return [say(t("This phone is paired.")), button(t("Done"), closeSheet, { class: "primary" })];
+      return [say(t("This phone is paired.")), takeBack(), button(t("Done"), closeSheet, { class: "primary" })];
     }
     if (progress?.status === "waiting") return steps(state, progress);
     return [
       say(problem || (progress && ENDINGS[progress.status]) || ""),
+      takeBack(),
       html("p", null, t("Take any stone from a reserve. You will touch four cells with it, one after another.")),
-      note(t("This plays no turn. It shows that you sit at the board.")),
+      note(t("This shows that you sit at the board. It plays no turn, as long as you begin on the right cell.")),
       button(t("Show the cells"), begin, { class: "primary" }),
     ];
   },
@@ -44,6 +52,8 @@ export const atTheTableSheet = {
 
 /** @param {string} text */
 const say = (text) => text && html("p", { class: "tap-now", role: "status" }, text);
+
+const takeBack = () => slippedEarly && note(t("If the board took the wrong cell for a turn, undo takes it back."));
 
 /**
  * @param {State} state
@@ -72,7 +82,9 @@ function steps(state, { cells, done, slips, down }) {
 async function begin() {
   try {
     [progress, problem] = [await request("pairing", /** @type {any} */ ({ body: {} })), ""];
-    setTimeout(follow, POLL_MILLISECONDS);
+    rememberInTab("ticket", progress?.ticket);
+    clearTimeout(timer);
+    timer = setTimeout(follow, POLL_MILLISECONDS);
   } catch (error) {
     problem = /** @type {Error} */ (error).message;
   }
@@ -80,10 +92,14 @@ async function begin() {
 }
 
 async function follow() {
-  const body = { ticket: progress?.ticket };
+  const body = { ticket: recallInTab("ticket") };
   // One lost answer must not end the try. The board says when it is over.
-  progress = await request("pairing", /** @type {any} */ ({ body })).catch(() => progress);
-  if (progress?.key) await pairWith(progress.key);
-  else if (progress?.status === "waiting") setTimeout(follow, POLL_MILLISECONDS);
+  const answer = await request("pairing", /** @type {any} */ ({ body })).catch(() => null);
+  if (body.ticket !== recallInTab("ticket")) return;
+  progress = answer ?? progress;
+  slippedEarly ||= answer?.done === 0 && answer.slips.length > 0;
+  if (!answer || answer.status === "waiting") timer = setTimeout(follow, POLL_MILLISECONDS);
+  else rememberInTab("ticket", null);
+  if (answer?.key) await pairWith(answer.key);
   update();
 }

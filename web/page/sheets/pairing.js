@@ -33,9 +33,7 @@ const atTheTable = () => button(t("Pair at the table"), () => openSheet(pairAtTh
 
 const howToPair = () => [
   html("p", null, t("Anyone may watch. To play, scan the table's QR code with this phone's camera.")),
-  note(
-    t("It is on the card kept with the set, and in the menu of any paired phone. On the Pi, maya-bridge pair shows it."),
-  ),
+  note(t("It is on the card kept with the set, and in the menu of any paired phone.")),
   atTheTable(),
   form(
     ({ key }) => pairWith(key),
