@@ -28,11 +28,12 @@ export function announce(state, afterBreak) {
 function tell(untold, state) {
   const heldUp = untold.some((news) => secondsSince(news) > OLD_SECONDS);
   const fresh = heldUp ? [] : untold.filter((news) => !settled(news, state));
+  const reopened = state.run !== told.run;
   told = { run: state.run, id: state.events.at(-1)?.id ?? -1 };
   const region = byId("announcements");
   region.append(...fresh.map(({ text }) => html("p", null, text)));
   while (region.children.length > KEPT) region.firstChild.remove();
-  if (lastSaid && settled(lastSaid, state)) {
+  if (lastSaid && (reopened || settled(lastSaid, state))) {
     hush();
     lastSaid = null;
   }

@@ -7,6 +7,7 @@ import { toast } from "./toast.js";
 import { capital } from "./words.js";
 
 const PATIENCE = 5000;
+let showFailure = toast;
 
 /** Gives the answer's JSON, or throws an error whose message is for the player. */
 export async function request(path, { body, key = recall("key"), onHeaders } = {}) {
@@ -30,6 +31,8 @@ export async function request(path, { body, key = recall("key"), onHeaders } = {
   }
   if (response.status === 401) {
     update({ access: { paired: false, open_table: false, known: true } });
+    checkAccess();
+    if (!key) throw new Error(t("Only a paired phone may do this. Pair it in the menu."));
     throw new Error(t("This phone is no longer paired. Scan the table's code again."));
   }
   if (!response.ok) throw new Error(capital(answer.error));
@@ -37,11 +40,24 @@ export async function request(path, { body, key = recall("key"), onHeaders } = {
 }
 
 /** Like `request`, but shows a failure and gives null. */
-export const ask = (path, body) =>
-  request(path, { body }).catch((error) => {
-    toast(error.message);
+export function ask(path, body) {
+  const show = showFailure;
+  return request(path, { body }).catch((error) => {
+    show(error.message);
     return null;
   });
+}
+
+/** Runs `build`. Should anything that it asks for fail, `show` is given the message instead of the toast. */
+export function showingFailures(show, build) {
+  const before = showFailure;
+  showFailure = show;
+  try {
+    return build();
+  } finally {
+    showFailure = before;
+  }
+}
 
 /**
  * Whether the table carried the command out. The new state comes by the stream, which keeps states in order.

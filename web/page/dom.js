@@ -37,7 +37,12 @@ export function redraw(element, facts, build) {
   const focused = controls().indexOf(document.activeElement);
   const fields = () => [...element.querySelectorAll("input[type=text][name]")];
   const typed = fields().filter((field) => field.value !== field.defaultValue);
-  setChildren(element, build());
+  try {
+    setChildren(element, build());
+  } catch (error) {
+    drawnFrom.delete(element); // So that the next update tries again.
+    throw error;
+  }
   for (const field of fields()) {
     const old = typed.find(({ name, defaultValue }) => name === field.name && defaultValue === field.defaultValue);
     if (old) field.replaceWith(old);

@@ -14,7 +14,18 @@ export const onUpdate = (listener) => listeners.push(listener);
 
 export function update(changes) {
   Object.assign(live, changes);
-  if (live.state) for (const listener of listeners) listener(live.state);
+  if (live.state) for (const listener of listeners) byItself(listener, live.state);
+}
+
+/** Runs one part of the page so that its fault is reported, and stops no other. */
+export function byItself(part, ...values) {
+  try {
+    part(...values);
+  } catch (error) {
+    setTimeout(() => {
+      throw error;
+    });
+  }
 }
 
 export const mayPlay = () => live.access.paired || live.access.open_table;

@@ -6,7 +6,7 @@ import { connect } from "./connection.js";
 import { showCoach } from "./hand/coach.js";
 import { startGestures } from "./hand/gestures.js";
 import { followTable } from "./hand/hand.js";
-import { live, onUpdate, update } from "./live.js";
+import { byItself, live, onUpdate, update } from "./live.js";
 import { watchResults } from "./missed-result.js";
 import { faceComputer, startTheme } from "./preferences.js";
 import { showSheet, startSheets } from "./sheets/sheet.js";
@@ -20,14 +20,8 @@ import { showSeats } from "./table/seats.js";
 import { startZoom } from "./table/zoom.js";
 import { startTaps } from "./taps.js";
 
-startTheme();
-startBanner();
-startSound();
-startActions();
-startSheets();
-startGestures();
-startZoom();
-startTaps();
+const starts = [startTheme, startBanner, startSound, startActions, startSheets, startGestures, startZoom, startTaps];
+for (const start of starts) byItself(start);
 
 // The banner and the platform fit themselves into the room that the others leave.
 const parts = [showAlerts, showSeats, showCoach, showActions, showBanner, showPlatform, showRail, showSheet];
@@ -38,7 +32,7 @@ await pairFromAddress();
 
 connect((state, afterBreak) => {
   if (afterBreak && live.state) checkAccess();
-  announce(state, afterBreak);
+  byItself(announce, state, afterBreak);
   watchResults(state, afterBreak);
   update({ state, current: true });
 });

@@ -41,7 +41,7 @@ export function standingNews(state) {
 export const settled = ({ id, event, passing }, { phase, fixes, question, events }) =>
   (event === "fault" && phase !== "fixing" && !fixes.length) ||
   (event === "question" && !question) ||
-  Boolean(passing && events.at(-1).id > id);
+  Boolean(passing && events.at(-1)?.id > id);
 
 /** @param {News} notice @param {State} state */
 function nothingSince(notice, { run, events, game, moves, standing, computer, ignored, doubtful }) {

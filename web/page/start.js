@@ -2,5 +2,13 @@
 
 import { loadWords } from "./language.js";
 
+const RELOAD_AFTER = 5000;
+
 await loadWords();
-await import("./main.js");
+try {
+  await import("./main.js");
+} catch (error) {
+  // A browser remembers a failed import until the page is loaded again.
+  setTimeout(() => location.reload(), RELOAD_AFTER);
+  throw error;
+}

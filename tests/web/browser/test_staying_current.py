@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.demo_process import wait_until
@@ -72,3 +73,47 @@ def test_a_stream_that_falls_silent_is_given_up(phone, staged, monkeypatch):
     staged.state = staged.state | {"prompt": "Never streamed."}
     phone.page.evaluate("() => { const now = Date.now; Date.now = () => now() + 10000; }")
     expect(phone.find("#prompt")).to_have_text("Never streamed.")
+
+
+def test_a_board_that_reopens_with_no_events_after_passing_news_is_shown(phone, staged):
+    staged.announce("Try c3.", details={"passing": True})
+    assert wait_until(lambda: phone.announced) == ["Try c3."]
+    staged.show(staged_state("red@a1", run="second", events=[]))
+    phone.expect_stone("a1", "red")
+    staged.show(
+        staged.state | {"events": [{"id": 0, "t": staged.now(), "event": "notice", "text": "Afresh."}]}
+    )
+    expect(phone.find("#announcements")).to_contain_text("Afresh.")
+
+
+@pytest.mark.parametrize("field", ["events", "warnings", "players"])
+def test_a_fault_in_one_part_stops_no_other_and_passes(phone, staged, field):
+    sound = staged.state
+    staged.show(staged_state("red@a1", **{field: None}))
+    phone.expect_stone("a1", "red")
+    wait_until(lambda: phone.page.evaluate("0") or phone.errors)  # Errors arrive only during a call.
+    staged.show(sound | {"prompt": "Well again.", "warnings": ["A warning."]})
+    expect(phone.find("#prompt")).to_have_text("Well again.")
+    expect(phone.find("#alerts")).to_contain_text("A warning.")
+    phone.errors = []
+
+
+@pytest.mark.parametrize(
+    ("entry", "route", "text"),
+    [
+        ("History", "games", "No games yet"),
+        ("Learn", "exercises", "Puzzles"),
+        ("Pair a phone", "pair", "Print"),
+    ],
+)
+def test_a_sheet_whose_request_failed_says_so_and_tries_again(phone, staged, entry, route, text):
+    staged.show(staged_state(""))
+    phone.page.route(f"**/api/{route}?*", lambda request: request.abort())
+    phone.menu(entry)
+    expect(phone.find("#sheet")).to_contain_text("does not answer")
+    phone.page.unroute_all()
+    if entry != "History":  # That one is left to mend itself.
+        phone.press("Try again")
+    expect(phone.find("#sheet")).to_contain_text(text)
+    expect(phone.find("#sheet")).not_to_contain_text("does not answer")
+    phone.errors = [error for error in phone.errors if "net::ERR_" not in error]

@@ -1,15 +1,19 @@
 // Sheets slide over the table. A sheet is `{title, facts(state), build(state)}`, and is rebuilt when its facts change.
 
+import { showingFailures } from "../api.js";
 import { button, byId, html, redraw, setAttributes, setChildren } from "../dom.js";
 import { icon } from "../icons.js";
 import { t } from "../language.js";
 import { live, mayPlay } from "../live.js";
 import { matchHistory, startBackButton } from "./back-button.js";
 
+const RETRY_AFTER = 4000;
+
 const dialog = byId("sheet");
 const box = byId("confirm");
 const stack = [];
 let visits = 0;
+let builds = 0;
 /** The game that the open box asks about. */
 let askedAbout;
 
@@ -48,7 +52,24 @@ export function showSheet(state) {
   if (box.open && askedAbout !== gameOf(state)) box.close();
   if (!dialog.open) return;
   const sheet = stack.at(-1);
-  redraw(byId("sheet-body"), [visits, mayPlay(), sheet.facts?.(state)], () => sheet.build(state));
+  redraw(byId("sheet-body"), [visits, mayPlay(), sheet.facts?.(state)], () => {
+    const build = (builds += 1);
+    const failed = (message) => build === builds && dialog.open && offerRetry(message);
+    return showingFailures(failed, () => sheet.build(state));
+  });
+}
+
+/** A sheet whose request failed says so, and is built again on a tap or after a while. */
+function offerRetry(message) {
+  const build = (builds += 1);
+  const retry = () => {
+    if (build !== builds) return;
+    visits += 1;
+    showSheet(live.state);
+  };
+  const again = button(t("Try again"), retry, { class: "primary" });
+  byId("sheet-body").prepend(html("p", { role: "alert" }, message), again);
+  setTimeout(retry, RETRY_AFTER);
 }
 
 function turnTo(change) {
