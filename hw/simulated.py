@@ -165,6 +165,10 @@ class SimulatedBoard:
         """The first scan from then on reports the reading, or calls the function."""
         heapq.heappush(self._due, (t, next(self._order), what))
 
+    def forget_readings(self) -> None:
+        """Drops the presses and pulses that are still to be reported."""
+        self._due = sorted(due for due in self._due if callable(due[2]))
+
     # What the daemon sees
 
     def poll(self, now: float) -> Sequence[Measurement]:

@@ -38,12 +38,12 @@ def demo(
     """Run the daemon on a simulated board, on this machine only."""
     from firmware_bridge.daemon.address import Listening
     from firmware_bridge.daemon.service import serve
-    from firmware_bridge.daemon.simulation import Simulation
-    from firmware_bridge.daemon.sources import Demo, Survey
+    from firmware_bridge.daemon.sources import Survey
+    from firmware_bridge.simulation.board import Demo, Simulation
 
     house = Setup(Platform.parse(platform))
     if new_board:
-        from firmware_bridge.daemon.new_board import NewBoard
+        from firmware_bridge.simulation.new_board import NewBoard
 
         if autoplay:
             raise click.UsageError("--autoplay needs a board that is set up, so leave out --new-board")

@@ -14,17 +14,14 @@ from firmware_bridge.config.hardware import open_all_channels, open_calibrated
 from firmware_bridge.config.places import data_dir
 from firmware_bridge.config.settings import Settings, load_settings_file, salvage_settings
 from firmware_bridge.daemon.address import Listening, noted_address
-from firmware_bridge.daemon.simulation import Simulation
-from firmware_bridge.daemon.sources import Survey
+from firmware_bridge.daemon.sources import Source, Survey
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
 from firmware_bridge.store.location import default_data_dir
 from firmware_bridge.table.sitting import Sitting
 
 
-class BoardFiles:
-    simulation: Simulation | None = None
-
+class BoardFiles(Source):
     def __init__(self, path: Path, *, fall_back: bool) -> None:
         self._path = path
         self._fall_back = fall_back

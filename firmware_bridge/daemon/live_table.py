@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeVar
+from functools import partial
+from typing import Any
 
+from firmware_bridge.daemon.live_backups import LiveBackups
+from firmware_bridge.daemon.manager import Line, Manager, Wait
 from firmware_bridge.daemon.publisher import Publisher
-from firmware_bridge.daemon.station import Station
 from firmware_bridge.daemon.teacher import Teacher
 from firmware_bridge.daemon.translating import Translating
 from firmware_bridge.errors import BridgeError
@@ -18,22 +20,57 @@ from firmware_bridge.store.store import Store
 from firmware_bridge.table import OtherGameError, UnknownCommandError
 from firmware_bridge.table.live_state import setup_state
 from firmware_bridge.wording import sentence
-from web.protocol import Backups, Json, RefusedError
+from web.protocol import Json, RefusedError
 
 GAMES_PER_PAGE = 20
-SCAN_PATIENCE = 10.0
 _STATUS: dict[type[BridgeError], int] = {UnknownCommandError: 404, OtherGameError: 409}
 
-T = TypeVar("T")
+
+class _Pairing:
+    def __init__(self, manager: Manager, line: Line) -> None:
+        self._manager, self._line = manager, line
+        self.progress = manager.pairing.progress
+
+    def begin(self, *arguments: Any) -> Json:
+        return self._line.outcome(
+            self._manager.between_scans(partial(self._manager.pairing.begin, *arguments))
+        )
+
+
+class _SetUp:
+    def __init__(self, manager: Manager, line: Line) -> None:
+        self._manager, self._line = manager, line
+
+    def state(self) -> Json:
+        return self._line.outcome(self._manager.set_up(None, {}))
+
+    def act(self, action: str, body: Json) -> Json:
+        try:
+            state = self._line.outcome(self._manager.set_up(action, body))
+        except BridgeError as refusal:
+            raise RefusedError(str(refusal) if refusal.file else refusal.cause) from None
+        self._line.caught_up()
+        return state
 
 
 class LiveTable(Translating):
-    def __init__(self, station: Station, publisher: Publisher, store: Store, backups: Backups) -> None:
-        self.pairing, self.backups = station.pairing, backups
-        self._station = station
-        self._publisher = publisher
-        self._store = store
+    def __init__(self, manager: Manager, publisher: Publisher, store: Store, wait: Wait) -> None:
+        self._manager, self._publisher, self._store = manager, publisher, store
+        self._line = Line(manager, publisher, wait)
+        self._added: dict[str, Callable[[Json], Future[None]]] = {}
+        self.pairing = _Pairing(manager, self._line)
+        self.set_up = _SetUp(manager, self._line)
+        self.backups = LiveBackups(self._line, store)
         self.teacher = Teacher(self, self._stored, lambda: self._publisher.latest().sitting)
+        self.add_to_state = publisher.add_to_state
+
+    def add_command(self, name: str, send: Callable[[Json], Future[None]]) -> None:
+        self._added[name] = send
+
+    @property
+    def has_state(self) -> bool:
+        """True before the first request is served."""
+        return self._publisher.release is not None
 
     def snapshot(self) -> Json:
         return self._publisher.latest().state
@@ -41,12 +78,19 @@ class LiveTable(Translating):
     def subscribe(self, listener: Callable[[Json], None]) -> Callable[[], None]:
         return self._publisher.subscribe(listener)
 
+    def send(self, command: str, body: Json) -> Future[None]:
+        """As `submit`, without waiting."""
+        return self._added[command](body) if command in self._added else self._manager.command(command, body)
+
     def submit(self, command: str, body: Json) -> Json:
-        _outcome(self._station.scanner.submit(command, body))
-        return self._publisher.caught_up().state
+        try:
+            self._line.outcome(self.send(command, body))
+        except BridgeError as refusal:
+            raise RefusedError(refusal.cause, _STATUS.get(type(refusal), 400)) from None
+        return self._line.caught_up()
 
     def now(self) -> float:
-        return self._station.scanner.now
+        return self._manager.now
 
     def legal_moves(self) -> list[str]:
         state, sitting = self._publisher.latest()
@@ -84,21 +128,11 @@ class LiveTable(Translating):
         return write_record(seated.game, [f"Maya Code, game {number}, {stored.played_at}", *names])
 
     def trace(self) -> Iterable[str]:
-        return _outcome(self._station.scanner.recording())
+        return self._line.outcome(self._manager.recording())
 
     def _stored(self, number: int) -> StoredGame | None:
         with _from_the_disk():
             return self._store.game(number)
-
-
-def _outcome(answer: Future[T]) -> T:
-    try:
-        return answer.result(SCAN_PATIENCE)
-    except TimeoutError:
-        answer.cancel()
-        raise RefusedError(sentence(Message("refused.not_answering")), 503) from None
-    except BridgeError as refusal:
-        raise RefusedError(refusal.cause, _STATUS.get(type(refusal), 400)) from None
 
 
 @contextmanager

@@ -1,12 +1,16 @@
-"""The thread that releases each state to the phones, once it is on the disk or has waited long enough."""
+"""Releases each state to the phones, once it is on the disk or has waited long enough."""
 
 import logging
-import secrets
+import math
 import threading
-import time
+from collections import deque
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass
+from importlib.metadata import version
 from typing import Any, Literal, NamedTuple
 
+from firmware_bridge.daemon.background import Background
 from firmware_bridge.daemon.scanner import Report
 from firmware_bridge.daemon.writer import Writer
 from firmware_bridge.message import Message, verbatim
@@ -14,11 +18,12 @@ from firmware_bridge.store.store import Store
 from firmware_bridge.table.sitting import Sitting
 from firmware_bridge.wording import sentence
 from web.key import TableKey
+from web.protocol import Json
 
 DISK_PATIENCE = 1.0
 
-Status = Literal["ready", "missing", "uncalibrated", "calibrating", "misconfigured"]
-State = Mapping[str, Any]
+Status = Literal["ready", "missing", "uncalibrated", "calibrating", "misconfigured", "restoring"]
+_SLOW = Message("warning.slow_disk")
 _log = logging.getLogger(__name__)
 
 
@@ -31,107 +36,125 @@ class Condition(NamedTuple):
     warnings: tuple[Message, ...] = ()
 
 
-_READY = Condition()
+class Draft(NamedTuple):
+    """What the manager hands over for a state."""
+
+    report: Report
+    condition: Condition
+    run: str
 
 
 class Release(NamedTuple):
-    state: State
+    state: Json
     sitting: Sitting
 
 
-class Publisher:
-    def __init__(self, store: Store) -> None:
-        self.writer = Writer(store, on_change=self._ask)
-        self._run = secrets.token_hex(4)
-        self._condition = threading.Condition()
-        self._report: tuple[Report, Condition, str] | None = None
-        self._release: Release | None = None
-        self._asked = self._answered = 0
-        self._waiting_since: float | None = None
-        self._listeners: list[Callable[[State], None]] = []
-        self._stopping = False
-        self._key: TableKey | None = None
+@dataclass
+class _Waiting:
+    what: Draft | Future[Release]
+    change: int
+    """The writer's number of the change that must be on the disk first."""
+    since: float | None = None
 
-    def warn_if_lost(self, key: TableKey) -> None:
-        self._key, key.on_change = key, self._ask
 
-    def begin_run(self) -> None:
-        """For a new table, whose events and questions are counted from the start."""
-        self._run = secrets.token_hex(4)
+class Publisher(Background):
+    """Any thread may call it, and no call waits."""
 
-    def publish(self, report: Report, condition: Condition = _READY) -> None:
-        """For the scan thread: it returns at once."""
-        self.writer.save(report.view.sitting)
-        self._report = report, condition, self._run
-        self._ask()
+    def __init__(self, store: Store, key: TableKey | None = None) -> None:
+        super().__init__()
+        self.writer = Writer(store, on_change=self.woken.set)
+        self._store = store
+        self._key = key
+        if key:
+            key.on_change = self.woken.set
+        self._additions: Mapping[str, Any] = {"version": version("maya-bridge"), "sim": None}
+        self._waiting: deque[_Waiting] = deque()
+        self._draft: Draft | None = None
+        self.release: Release | None = None
+        self._slow = False
+        self._lock = threading.Lock()
+        self._listeners: list[Callable[[Json], None]] = []
+
+    def publish(self, draft: Draft) -> None:
+        """Its sitting must have been staged in the store."""
+        self._waiting.append(_Waiting(draft, self.writer.staged))
+        self.woken.set()
+
+    def add_to_state(self, name: str, value: object) -> None:
+        self._additions = {**self._additions, name: value}
+        self.woken.set()
 
     def latest(self) -> Release:
-        return self._release or self.caught_up()
+        assert self.release, "nothing has been released"
+        return self.release
 
-    def caught_up(self) -> Release:
-        """Waits for the release of all that has been published."""
-        with self._condition:
-            asked = self._asked
-            self._condition.wait_for(lambda: self._answered >= asked or self._stopping)
-        assert self._release, "nothing has been published"
-        return self._release
+    def caught_up(self) -> Future[Release]:
+        """Done once all that has been published is released."""
+        answer: Future[Release] = Future()
+        answer.set_running_or_notify_cancel()
+        self._waiting.append(_Waiting(answer, 0))
+        self.woken.set()
+        return answer
 
-    def subscribe(self, listener: Callable[[State], None]) -> Callable[[], None]:
+    def subscribe(self, listener: Callable[[Json], None]) -> Callable[[], None]:
         def unsubscribe() -> None:
-            with self._condition:
+            with self._lock:
                 self._listeners = [other for other in self._listeners if other is not listener]
 
-        with self._condition:
+        with self._lock:
             self._listeners = [*self._listeners, listener]
         return unsubscribe
 
-    def run(self) -> None:
-        while True:
-            with self._condition:
-                self._condition.wait_for(lambda: self._asked > self._answered or self._stopping)
-                if self._stopping:
-                    return
-                asked, report, since = self._asked, self._report, self._waiting_since
-                self._waiting_since = None
-            if report and since is not None:
-                self._release_state(*report, self.writer.wait(since + DISK_PATIENCE - time.monotonic()))
-            with self._condition:
-                self._answered = asked
-                self._condition.notify_all()
+    def step(self, now: float) -> None:
+        self._slow = self._slow and self.writer.behind
+        self.due, answers = math.inf, []
+        while self._waiting and self._may_go(self._waiting[0], now):
+            what = self._waiting.popleft().what
+            if isinstance(what, Draft):
+                self._draft = what
+            else:
+                answers.append(what)
+        if self._draft:
+            self._release_state(self._draft)
+        for answer in answers:
+            answer.set_result(self.latest())
 
-    def stop(self) -> None:
-        with self._condition:
-            self._stopping = True
-            self._condition.notify_all()
+    def _may_go(self, waiting: _Waiting, now: float) -> bool:
+        if self.writer.saved >= waiting.change or self.writer.failure or self._slow:
+            return True
+        waiting.since = now if waiting.since is None else waiting.since
+        self._slow = now >= waiting.since + DISK_PATIENCE
+        self.due = math.inf if self._slow else waiting.since + DISK_PATIENCE
+        return self._slow
 
-    def _ask(self) -> None:
-        with self._condition:
-            self._asked += 1
-            if self._waiting_since is None:
-                self._waiting_since = time.monotonic()
-            self._condition.notify_all()
+    def _warnings(self, draft: Draft) -> list[str]:
+        problem = self.writer.failure or (_SLOW if self._slow else None)
+        led_warning = draft.report.led_warning
+        warnings = [
+            problem and sentence(Message("warning.not_saved", problem=problem)),
+            self._store.notice,
+            *draft.report.hardware_warnings,
+            led_warning and sentence(verbatim(led_warning)),
+            *map(sentence, draft.condition.warnings),
+            sentence(Message("pairing.key_lost")) if self._key and self._key.was_lost else None,
+        ]
+        return [warning for warning in warnings if warning]
 
-    def _release_state(self, report: Report, condition: Condition, run: str, warnings: list[str]) -> None:
-        warnings += report.hardware_warnings
-        if report.led_warning:
-            warnings.append(sentence(verbatim(report.led_warning)))
-        warnings += map(sentence, condition.warnings)
-        if self._key and self._key.was_lost:
-            warnings.append(sentence(Message("pairing.key_lost")))
-        state = {**report.view.state, "run": run, "warnings": warnings, "sim": report.sim}
-        lost = condition.status == "ready" and state.get("phase") == "offline"
-        state["hardware"] = {"status": "missing" if lost else condition.status}
+    def _release_state(self, draft: Draft) -> None:
+        view, condition = draft.report.view, draft.condition
+        state = {**view.state, "run": draft.run, "warnings": self._warnings(draft), **self._additions}
+        state["hardware"] = {"status": condition.status}
         if prompt := condition.prompt:
             state |= {"phase": "offline", "prompt": sentence(prompt), "prompt_message": prompt.as_json()}
-        old = self._release.state if self._release else {}
-        self._release = Release(state, report.view.sitting)
+        old = self.release.state if self.release else {}
+        self.release = Release(state, view.sitting)
         if state != old:
             for listener in self._listeners:
                 listener(state)
             _log_news(old, state)
 
 
-def _log_news(old: State, new: State) -> None:
+def _log_news(old: Json, new: Json) -> None:
     same_run = old.get("run") == new["run"]
     told = max((event["id"] for event in old["events"]), default=-1) if same_run else -1
     for event in new["events"]:

@@ -1,6 +1,7 @@
 """Keeps what the table has learnt about its sensors across restarts: drifted zeros, and ignored cells."""
 
 from dataclasses import replace
+from typing import Annotated
 
 import msgspec
 
@@ -17,7 +18,7 @@ _WORTH_A_WRITE = 5
 class _Zeros(msgspec.Struct):
     calibrated: dict[Cell, float]
     """The calibration from which they have drifted. A new one makes them void."""
-    drifted: dict[Cell, float]
+    drifted: dict[Cell, Annotated[float, msgspec.Meta(ge=0, le=1023)]]
 
 
 class SensorMemory:

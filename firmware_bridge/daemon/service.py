@@ -1,7 +1,7 @@
-"""Starts the daemon's threads, and stops them in good order.
+"""Puts the daemon together, starts its threads, and stops them in good order.
 
-scan       reads the sensors, owns the table and lights the LEDs, every 10 ms
-keeper     opens the board, which may take seconds, and tries again while that fails
+scan       runs the manager every 10 ms: it reads the sensors, serves a request and lights the LEDs
+worker     does the manager's slow tasks, such as opening the board
 writer     saves what the scan hands it
 publisher  releases each state to the phones once it is saved
 page       waitress, and a pool of threads for the requests
@@ -11,22 +11,22 @@ import logging
 import sys
 import time
 from collections.abc import Callable
+from concurrent import futures
+from functools import partial
+from typing import Any
 
 from firmware_bridge.daemon.address import note_address, table_key
-from firmware_bridge.daemon.keeper import Keeper
 from firmware_bridge.daemon.lifetime import Lifetime, start_thread
-from firmware_bridge.daemon.live_backups import LiveBackups
 from firmware_bridge.daemon.live_table import LiveTable
 from firmware_bridge.daemon.logs import start_logging
+from firmware_bridge.daemon.manager import PATIENCE, Manager, Wait
 from firmware_bridge.daemon.notify import Notifier
 from firmware_bridge.daemon.publisher import Publisher
-from firmware_bridge.daemon.sources import Source
-from firmware_bridge.daemon.station import Station
+from firmware_bridge.daemon.sources import NoStore, Source
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.store.errors import InUseError
 from firmware_bridge.store.store import Store
 from web.server import PageServer, ServerError
-from web.setup import SetUp
 
 SCAN_SECONDS = 0.01
 _STOP_SECONDS = 1.5
@@ -45,102 +45,105 @@ def serve(source: Source, on_ready: Callable[[PageServer], None], *, stay: bool 
     sys.setswitchinterval(_SWITCH_SECONDS)
     lifetime, notifier = Lifetime(), Notifier()
     while not lifetime.over:
-        service = _Service(source, notifier, lifetime.interrupt, stay=stay)
+        threads = _Threads(Daemon(source, lifetime.interrupt, _wait, stay=stay), notifier)
         # Up to here nothing is unsaved, so a signal may simply kill, even during a wait for a mute board.
         lifetime.catch_signals()
         try:
-            on_ready(service.start())
+            on_ready(threads.start())
             lifetime.wait()
         finally:
             if lifetime.over:
                 notifier.stopping()
-            start_thread("stop", service.stop).join(_STOP_SECONDS if lifetime.over else 10 * _STOP_SECONDS)
+            start_thread("stop", threads.stop).join(_STOP_SECONDS if lifetime.over else 10 * _STOP_SECONDS)
     if lifetime.dead_thread:
         raise BridgeError(f"stopped, because the {lifetime.dead_thread} thread died")
 
 
-class _Service:
-    """Lasts for as long as the settings name the same address and data directory."""
+class Daemon:
+    """All the parts, with no thread, clock or socket. It lasts while its address and data directory do."""
 
-    def __init__(
-        self, source: Source, notifier: Notifier, on_moved: Callable[[], None], *, stay: bool
-    ) -> None:
+    def __init__(self, source: Source, on_moved: Callable[[], None], wait: Wait, *, stay: bool) -> None:
         survey = source.survey()
         # The store comes first: a second daemon must be refused before it touches the first one's hardware.
         try:
-            store = Store(survey.data)
+            self.store = Store(survey.data)
         except BridgeError as error:
             if not stay or isinstance(error, InUseError):
                 raise
-            from firmware_bridge.daemon.no_store import NoStore
-
             source = stand_in = NoStore(source, error, on_moved)
-            store, survey = stand_in.store, stand_in.survey()
+            self.store, survey = stand_in.store, stand_in.survey()
+        self.key = table_key(survey.data)
+        self.key.current()  # Before the first state, which is to say if it was lost.
+        self.publisher = Publisher(self.store, self.key)
+        self.manager = Manager(source, survey, self.store, self.publisher, on_moved)
+        self.table = LiveTable(self.manager, self.publisher, self.store, wait)
+        source.extend(self.table)
+        self.manager.start()
+        if trouble := self.manager.trouble:
+            if not stay:
+                raise trouble
+            _log.warning("%s", trouble)
+        self.background = {
+            "worker": self.manager.worker,
+            "writer": self.publisher.writer,
+            "publisher": self.publisher,
+        }
+
+
+class _Threads:
+    def __init__(self, daemon: Daemon, notifier: Notifier) -> None:
+        self._daemon = daemon
         self._notifier = notifier
-        self._key = table_key(survey.data)
-        self._key.current()  # Before the first state, which is to say if it was lost.
-        self._publisher = Publisher(store)
-        self._publisher.warn_if_lost(self._key)
-        self._station = Station(store, self._publisher)
-        self._keeper = Keeper(source, survey, self._station, on_moved)
-        self._keeper.try_to_open()
-        if self._keeper.trouble and not stay:
-            raise self._keeper.trouble
-        self._table = LiveTable(self._station, self._publisher, store, LiveBackups(self._keeper, store))
         self._server: PageServer | None = None
-        self._desk: SetUp | None = None
+        self._started = time.monotonic()
         self._scanning = True
-        self._writer = start_thread("writer", self._publisher.writer.run)
-        start_thread("publisher", self._publisher.run)
+        self._threads = {
+            name: start_thread(name, partial(work.run, lambda: time.monotonic() - self._started))
+            for name, work in daemon.background.items()
+        }
         self._scan = start_thread("scan", self._keep_scanning)
 
     def start(self) -> PageServer:
-        data, listening = self._keeper.survey.data, self._keeper.survey.listening
-        key = self._key
+        table, key, survey = self._daemon.table, self._daemon.key, self._daemon.manager.survey
+        listening = survey.listening
+        _wait(self._daemon.publisher.caught_up(), PATIENCE)  # The page must have a state to give.
         try:
             self._server = server = PageServer(
-                self._table,
+                table,
                 key,
                 host=listening.host,
                 port=listening.port,
                 open_table=listening.open_table,
                 names=listening.names,
-                set_up=self._set_up,
+                set_up=lambda: table.set_up,
             )
         except ServerError as error:
             raise BridgeError(str(error)) from None
         if not key.saved:
             _log.warning("Cannot write %s, so `maya-bridge pair` cannot show the table key.", key.path)
-        note_address(data, listening.host, server.port)
-        start_thread("keeper", self._keeper.run)
+        note_address(survey.data, listening.host, server.port)
         server.start()
         self._notifier.ready(f"The page is at {server.url}")
         return server
 
-    def _set_up(self) -> SetUp:
-        from firmware_bridge.daemon.setup_desk import SetupDesk  # Most runs never need it.
-
-        with self._station.lock:
-            self._desk = self._desk or SetupDesk(self._keeper)
-            return self._desk
-
     def stop(self) -> None:
         self._scanning = False
         self._scan.join(_STOP_SECONDS / 3)
-        self._publisher.writer.stop()
-        self._publisher.stop()
-        self._keeper.stop()
+        for work in self._daemon.background.values():
+            work.stop()
+        self._daemon.manager.close()
         if self._server:
             self._server.stop()
-        self._writer.join(_STOP_SECONDS / 2)
-        if self._publisher.writer.behind:
+        self._threads["writer"].join(_STOP_SECONDS / 2)
+        if self._daemon.publisher.writer.behind:
             _log.error("The latest turns could not be saved.")
 
     def _keep_scanning(self) -> None:
-        scan, notifier, started = self._station.scan, self._notifier, self._station.started
+        scan, notifier, started = self._daemon.manager.scan, self._notifier, self._started
         due = started
         while self._scanning:
-            now = started + scan()
+            now = time.monotonic()
+            scan(now - started)
             if now >= notifier.watchdog_due_at:
                 notifier.feed_watchdog(now)
             due += SCAN_SECONDS
@@ -149,3 +152,7 @@ class _Service:
                 time.sleep(spare)
             else:
                 due -= spare  # Scans that were missed are not made up for.
+
+
+def _wait(answer: futures.Future[Any], seconds: float) -> bool:
+    return bool(futures.wait([answer], seconds).done)

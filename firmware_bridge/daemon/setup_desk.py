@@ -1,6 +1,6 @@
-"""Set-up as the routes see it. While somebody attends to it, it borrows the board from the game."""
+"""Set-up as the routes see it. While somebody attends to it, the manager lends it the board."""
 
-import time
+from collections.abc import Mapping
 from typing import Any
 
 from firmware_bridge.commissioning.describing import choose
@@ -10,138 +10,120 @@ from firmware_bridge.commissioning.workshop import ACTIONS, Workshop
 from firmware_bridge.config.build import Build
 from firmware_bridge.config.choices import choices_of
 from firmware_bridge.daemon.board_files import BoardFiles
-from firmware_bridge.daemon.keeper import Keeper
-from firmware_bridge.daemon.sources import Survey
+from firmware_bridge.daemon.sources import Source, Survey
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message, verbatim
+from firmware_bridge.rules import Cell, Stone
 from firmware_bridge.wording import sentence, worded
 from hw.errors import HardwareError
 from web.protocol import Json, RefusedError
 
-UNATTENDED_SECONDS = 120.0
-"""Then the game has the board back, so that a phone put away never keeps it from being played on."""
+UNATTENDED_SECONDS = 10.0
+"""Then the game has the board back, so that a phone that is reloaded or put away does not hold up play."""
+UNATTENDED_CALIBRATION_SECONDS = 120.0
+"""A phone may go to sleep while its owner's hands are at work on the board."""
 _NO_SET_UP = Message("setup.not_in_demo")
 
 
 class SetupDesk:
-    def __init__(self, keeper: Keeper) -> None:
-        self._keeper = keeper
-        self._lock = keeper.station.lock
+    def __init__(self, source: Source) -> None:
+        self._files = source if isinstance(source, BoardFiles) else None
         self._workshop: Workshop | None = None
         self._until = 0.0
         self._computer: list[dict[str, Any]] = []
         self._problem: Message | None = None
-        self._flashing = False
+        self.flashing = False
         self._flashed: dict[str, Any] | None = None
-        keeper.borrower = self
 
-    # For the requests' threads
+    # For the scan thread
 
-    def state(self) -> Json:
-        survey = self._keeper.survey
-        with self._lock:
-            if self.wants_the_board:
-                self._attend()
-            workshop = self._workshop.state() if self._workshop and self.wants_the_board else None
-        state = {"open": self.wants_the_board, "workshop": workshop, "board": None, "problem": None}
-        if not (survey.settings and isinstance(files := self._keeper.source, BoardFiles)):
+    def wants_the_board(self, now: float) -> bool:
+        return now < self._until
+
+    def state(self, now: float, survey: Survey) -> Json:
+        is_open = self.wants_the_board(now)
+        workshop = self._workshop.state() if self._workshop and is_open else None
+        if is_open:
+            calibration = workshop and workshop["calibration"]
+            under_way = calibration and calibration["step"] != "done"
+            self._until = now + (UNATTENDED_CALIBRATION_SECONDS if under_way else UNATTENDED_SECONDS)
+        state = {"open": is_open, "workshop": workshop, "board": None, "problem": None}
+        if not (survey.settings and self._files):
             why = Message("hardware.misconfigured", detail=survey.problem) if survey.problem else _NO_SET_UP
             return state | {"problem": worded(why)}
         return state | {
-            "board": _board_state(files.build(survey.settings)),
+            "board": _board_state(self._files.build(survey.settings)),
             "problem": self._problem and worded(self._problem),
             "findings": self._computer,
-            "flashing": self._flashing,
+            "flashing": self.flashing,
             "flashed": self._flashed,
-            "demo": files.demo_state(),
+            "demo": self._files.demo_state(),
         }
 
-    def act(self, action: str, body: Json) -> Json:
-        try:
-            if action in ACTIONS:
-                self._work(action, body)
-            else:
-                self._arrange(action, body)
-                self._keeper.wake()
-        except BridgeError as refusal:
-            raise RefusedError(str(refusal) if refusal.file else refusal.cause) from None
-        return self.state()
-
-    def _work(self, action: str, body: Json) -> None:
-        with self._lock:
-            if not (self._workshop and self.wants_the_board):
+    def act(self, now: float, survey: Survey, action: str, body: Json) -> bool:
+        """Any action but `settings`. True if the board may have to change hands."""
+        if action in ACTIONS:
+            if not (self._workshop and self.wants_the_board(now)):
                 raise RefusedError(sentence(Message("setup.not_open")), 409)
             self._workshop.act(action, body)
-
-    def _arrange(self, action: str, body: Json) -> None:
-        settings = self._keeper.survey.settings
-        if action not in ("open", "close", "flash", "settings"):
+            return False
+        if action not in ("open", "close", "flash"):
             raise RefusedError(f"Set-up has no action {quoted(action)}.", 404)
         if action == "close":
-            self._until, self._problem, self._flashed = 0.0, None, None
-        elif not settings:
-            return  # The state says why.
-        elif action == "settings":
-            choose(settings, body)
-        else:
+            self._until, self._problem, self._flashed, self.flashing = 0.0, None, None, False
+        elif survey.settings:  # Or else the state says why not.
             if action == "flash":
-                self._flashing, self._flashed = True, None
-            self._attend()
+                self.flashing, self._flashed = True, None
+            self._until = now + UNATTENDED_SECONDS
+        return True
 
-    def _attend(self) -> None:
-        self._until = time.monotonic() + UNATTENDED_SECONDS
+    def fits(self, survey: Survey) -> bool:
+        """Whether the workshop can go on as it is."""
+        return bool(self._workshop and self._workshop.build.settings == survey.settings and not self.flashing)
 
-    # For the keeper's thread
+    def take(self, workshop: Workshop) -> None:
+        self._workshop, self._problem = workshop, None
 
-    @property
-    def wants_the_board(self) -> bool:
-        return time.monotonic() < self._until
+    def give_back(self) -> Workshop | None:
+        """For the caller to close."""
+        workshop, self._workshop = self._workshop, None
+        return workshop
 
-    def take(self, survey: Survey) -> None:
-        files, settings = self._keeper.source, survey.settings
-        assert settings
-        assert isinstance(files, BoardFiles)
-        if self._workshop and self._workshop.build.settings == settings and not self._flashing:
-            return
-        self.give_back()
-        build = files.build(settings)
-        if self._flashing:
+    def scan(self, now: float) -> None:
+        if workshop := self._workshop:
+            before = workshop.progress, workshop.calibration
+            workshop.scan(now)
+            if workshop.progress is not before[0] and self.wants_the_board(now):
+                self._until = now + UNATTENDED_CALIBRATION_SECONDS
+            if workshop.calibration is not before[1]:
+                self._computer = [finding_state(finding) for finding in computer_findings(workshop.build)]
+
+    # For the worker thread
+
+    def choose(self, survey: Survey, choices: Json) -> None:
+        if survey.settings:  # Or else the state says why not.
+            choose(survey.settings, choices)
+
+    def open_workshop(self, survey: Survey, game_stones: Mapping[Cell, Stone]) -> Workshop:
+        """Raises HardwareError."""
+        assert survey.settings
+        assert self._files
+        build = self._files.build(survey.settings)
+        if self.flashing:
             self._flash(build)
         self._computer = [finding_state(finding) for finding in computer_findings(build)]
         try:
-            workshop = Workshop(build, survey.calibration, Shelf.of_service(settings))
+            return Workshop(build, survey.calibration, Shelf.of_service(survey.settings))
         except HardwareError as error:
             self._problem = verbatim(str(error))
             raise
-        with self._lock:
-            self._workshop, self._problem = workshop, None
-            self._keeper.station.also_scan = self._scan
-
-    def give_back(self) -> None:
-        if not self._workshop:
-            return
-        with self._lock:
-            workshop, self._workshop, self._keeper.station.also_scan = self._workshop, None, None
-        if workshop:
-            workshop.close()
 
     def _flash(self, build: Build[Any]) -> None:
         try:
             self._flashed = {"ok": True, **worded(Message("setup.flashed", port=build.flash()))}
         except (HardwareError, BridgeError) as error:
             self._flashed = {"ok": False, **worded(Message("setup.not_flashed", cause=verbatim(str(error))))}
-        self._flashing, self._problem = False, None
-
-    # For the scan thread
-
-    def _scan(self, now: float) -> None:
-        if workshop := self._workshop:
-            before = workshop.progress, workshop.calibration
-            workshop.scan(now)
-            if workshop.progress is not before[0] and self.wants_the_board:
-                self._attend()  # Hands at work on the board count, even if the phone has gone to sleep.
-            if workshop.calibration is not before[1]:
-                self._computer = [finding_state(finding) for finding in computer_findings(workshop.build)]
+        self.flashing, self._problem = False, None
 
 
 def _board_state(build: Build[Any]) -> Json:

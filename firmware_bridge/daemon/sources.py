@@ -1,20 +1,25 @@
-"""Where the daemon gets its board: from the settings and the calibration, or from the demo."""
+"""Where the daemon gets its board. The real one comes from `board_files`."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from firmware_bridge.config.board import Board
 from firmware_bridge.daemon.address import Listening
-from firmware_bridge.daemon.simulation import Simulation
+from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
 from firmware_bridge.rules import Setup
+from firmware_bridge.store.store import Store
 from firmware_bridge.table.sitting import Sitting
 
 if TYPE_CHECKING:
     from firmware_bridge.config.calibration import Calibration
     from firmware_bridge.config.schema import Settings
+    from firmware_bridge.daemon.live_table import LiveTable
 
 
 @dataclass(frozen=True)
@@ -33,28 +38,34 @@ class Survey:
     """Of the copies that stand in for damaged files."""
 
 
-class Source(Protocol):
-    @property
-    def simulation(self) -> Simulation | None: ...
-
+class Source(ABC):
+    @abstractmethod
     def survey(self) -> Survey: ...
 
+    @abstractmethod
     def open_board(self, survey: Survey, sitting: Sitting) -> Board:
         """Raises HardwareError if the sensors are missing, and then BridgeError if the calibration is."""
 
+    def extend(self, table: "LiveTable") -> None:  # noqa: B027
+        """Called before the board is first opened. A source may add commands and keys to the API."""
 
-class Demo:
-    """A simulated board that needs no set-up."""
 
-    def __init__(self, survey: Survey, simulate: Callable[[], Simulation]) -> None:
-        self._survey = survey
-        self._simulate = simulate
-        self.simulation: Simulation | None = None
+class NoStore(Source):
+    """Keeps the page up while the saved games cannot be opened. Nothing is played, as it would be lost."""
+
+    def __init__(self, source: Source, error: BridgeError, on_mended: Callable[[], None]) -> None:
+        self._source = source
+        self._error = error
+        self._on_mended = on_mended
+        self._scratch = TemporaryDirectory(ignore_cleanup_errors=True)
+        self.store = Store(Path(self._scratch.name))
 
     def survey(self) -> Survey:
-        return self._survey
+        survey = self._source.survey()
+        with suppress(BridgeError):
+            Store(survey.data).close()
+            self._on_mended()
+        return Survey(survey.data, survey.listening, problem=str(self._error))
 
     def open_board(self, survey: Survey, sitting: Sitting) -> Board:
-        self.simulation = self._simulate()
-        self.simulation.restore(sitting)
-        return self.simulation.board
+        raise self._error

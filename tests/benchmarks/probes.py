@@ -7,7 +7,7 @@ from itertools import count
 from types import SimpleNamespace
 
 from firmware_bridge.cli.main import main
-from firmware_bridge.daemon import service, station
+from firmware_bridge.daemon import service
 from firmware_bridge.daemon.publisher import Publisher
 from firmware_bridge.lights.looks import LOOKS
 from hw.simulated import SimulatedBoard
@@ -55,9 +55,9 @@ def changes():
     """Tells the moment at which the scan hands over each new state."""
     publish = Publisher.publish
 
-    def probed_publish(publisher, report, *rest):
+    def probed_publish(publisher, draft):
         tell("changed", time.monotonic())
-        publish(publisher, report, *rest)
+        publish(publisher, draft)
 
     Publisher.publish = probed_publish
 
@@ -83,7 +83,7 @@ def hurry():
             time.sleep(0)  # Lets the other threads have their turn.
 
     service.SCAN_SECONDS = COARSE_SCAN_SECONDS
-    service.time = station.time = SimpleNamespace(monotonic=lambda: clock.now, sleep=sleep)
+    service.time = SimpleNamespace(monotonic=lambda: clock.now, sleep=sleep)
 
 
 if __name__ == "__main__":

@@ -6,9 +6,9 @@ from statistics import mean, median
 
 from firmware_bridge.daemon.scanner import Scanner
 from firmware_bridge.daemon.service import SCAN_SECONDS
-from firmware_bridge.daemon.simulation import Simulation
 from firmware_bridge.hands.casual import button_for
 from firmware_bridge.rules import GOLD, Game, Move, Setup
+from firmware_bridge.simulation.board import Simulation
 from firmware_bridge.table import Sitting
 from firmware_bridge.trace import RecordedTable
 from tests.benchmarks.figure import Figure
@@ -35,8 +35,8 @@ def measure(_):
         yield Figure(f"The worst scan of a game with a triple code, 9x9, {sensors}", worst, period, "µs", 0.2)
 
 
-def scanner_for(setup, board, simulation=None):
-    return Scanner(board, RecordedTable(Sitting.first(setup), board.profile, setup), simulation=simulation)
+def scanner_for(setup, board):
+    return Scanner(board, RecordedTable(Sitting.first(setup), board.profile, setup))
 
 
 def timed(scanner, now):
@@ -55,10 +55,11 @@ def scans_of_a_game(sensors):
     """On presence sensors every other stone is named only after its landing, which takes the most work."""
     setup = Setup.parse("9x9")
     simulation = Simulation(setup, sensors)
-    scanner, game, times = scanner_for(setup, simulation.board, simulation), Game.new(setup), []
+    scanner, game, times = scanner_for(setup, simulation.board), Game.new(setup), []
+    simulation.open()
 
     def act(**body):
-        scanner.submit("sim", body)
+        simulation.send(body)
         for _ in range(60):
             times.append(timed(scanner, len(times) * SCAN_SECONDS))
 

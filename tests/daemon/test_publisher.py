@@ -1,4 +1,5 @@
 import threading
+import time
 from contextlib import closing
 from queue import Empty, SimpleQueue
 
@@ -7,7 +8,7 @@ import pytest
 from firmware_bridge.daemon import publisher as publisher_module
 from firmware_bridge.daemon import writer
 from firmware_bridge.daemon.lifetime import start_thread
-from firmware_bridge.daemon.publisher import Publisher
+from firmware_bridge.daemon.publisher import Condition, Draft, Publisher
 from firmware_bridge.daemon.scanner import Report
 from firmware_bridge.store.errors import DiskError
 from firmware_bridge.store.store import Store
@@ -39,13 +40,14 @@ class Phones:
         self.heard = SimpleQueue()
         self.unsubscribe = self.publisher.subscribe(self.heard.put)
         self.threads = [
-            start_thread("writer", self.publisher.writer.run),
-            start_thread("publisher", self.publisher.run),
+            start_thread("writer", lambda: self.publisher.writer.run(time.monotonic)),
+            start_thread("publisher", lambda: self.publisher.run(time.monotonic)),
         ]
 
     def publish(self, moves, **rest):
         view = View({"moves": moves, "events": []}, Picture(), played(moves))
-        self.publisher.publish(Report(view, **rest))
+        self.disk.stage(view.sitting)
+        self.publisher.publish(Draft(Report(view, **rest), Condition(), "run"))
 
     def hear(self, seconds=PATIENCE):
         state = self.heard.get(timeout=seconds)
@@ -102,12 +104,12 @@ def test_a_full_disk_gives_a_warning_until_saving_has_caught_up(phones, tmp_path
 def test_a_state_that_has_not_changed_is_not_sent_again(phones):
     for warning in (None, None, "The LEDs have stopped."):
         phones.publish("red@a1", led_warning=warning)
-        phones.publisher.caught_up()
+        phones.publisher.caught_up().result(PATIENCE)
     assert [phones.hear(), phones.hear()] == [("red@a1", ""), ("red@a1", "The LEDs have stopped.")]
 
 
 def test_a_listener_can_leave(phones):
     phones.unsubscribe()
     phones.publish("red@a1")
-    assert phones.publisher.caught_up().state["moves"] == "red@a1"
+    assert phones.publisher.caught_up().result(PATIENCE).state["moves"] == "red@a1"
     assert phones.heard.empty()

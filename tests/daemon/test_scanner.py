@@ -5,12 +5,9 @@ import pytest
 
 from firmware_bridge.config.board import Board, Wiring
 from firmware_bridge.daemon import searches
-from firmware_bridge.daemon.scanner import Scanner
 from firmware_bridge.daemon.sensor_feed import SensorFeed
-from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Move
 from firmware_bridge.sensing.profile import SensorProfile
-from firmware_bridge.table import UnknownCommandError
 from hw.errors import HardwareError
 from hw.interfaces import ButtonChange, ChamberPulse, Concerns, Levels, Offline
 from tests.daemon.rig import DARK, Rig
@@ -60,13 +57,6 @@ def test_the_leds_show_a_lift_in_the_scan_that_notices_it():
     assert rig.colour("b4") != DARK
 
 
-def test_requests_that_come_together_on_a_quiet_table_are_served_in_the_next_scans():
-    rig = Rig(played("red@b3")).wait(30.3)
-    answers = [rig.scanner.recording() for _ in range(3)]
-    rig.wait(0.05)
-    assert all(answer.done() for answer in answers)
-
-
 def test_a_quiet_table_sends_no_frame_and_publishes_nothing():
     leds = Mock()
     rig = Rig(played("red@b3"), leds=leds).wait(5)
@@ -86,7 +76,7 @@ def test_the_game_goes_on_with_a_warning_while_the_leds_fail(failure):
     assert "stopped" in rig.reports[-1].led_warning
     leds.show.side_effect = None
     assert rig.wait(1.1).reports[-1].led_warning is None
-    rig.scanner.close()
+    rig.manager.close()
 
 
 def test_a_board_without_leds_says_why():
@@ -96,36 +86,8 @@ def test_a_board_without_leds_says_why():
 
 def test_closing_goes_dark_before_it_lets_go_of_the_sensors():
     hardware = Mock(**{"sensors.poll.return_value": [], "sensors.concerns": Concerns()})
-    Rig(leds=hardware.leds, sensors=hardware.sensors).scanner.close()
+    Rig(leds=hardware.leds, sensors=hardware.sensors).manager.close()
     assert hardware.mock_calls[-2:] == [call.leds.close(), call.sensors.close()]
-
-
-def test_a_command_is_answered_only_after_its_outcome_is_published():
-    rig, seen = Rig(played("red@b3")), []
-    answer = rig.scanner.submit("undo", {})
-    answer.add_done_callback(lambda _: seen.append(rig.reports[-1].view.state["moves"]))
-    rig.wait(0.01)
-    assert seen == [[]]
-
-
-def test_a_command_that_was_given_up_on_is_not_carried_out_later():
-    rig = Rig(played("red@b3"))
-    rig.scanner.submit("undo", {}).cancel()
-    assert rig.wait(1).state["moves"] == ["red@b3"]
-
-
-def test_refusals_reach_the_sender():
-    rig = Rig()
-    with pytest.raises(UnknownCommandError):
-        rig.command("dance")
-    with pytest.raises(BridgeError):
-        rig.command("undo")
-
-
-def test_sim_is_refused_outside_the_demo():
-    rig = Rig()
-    with pytest.raises(UnknownCommandError, match="only the demo"):
-        Scanner(rig.simulation.board, rig.table).submit("sim", {"sink": True}).result(0)
 
 
 @pytest.fixture

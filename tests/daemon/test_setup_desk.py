@@ -1,20 +1,12 @@
 """Set-up's routes on a running daemon, and the terminal's commands while it has the board."""
 
 import subprocess
-from types import SimpleNamespace
 
 import pytest
 
 from firmware_bridge.commissioning.describing import choose
 from firmware_bridge.config.calibration import calibration_path, load_calibration
 from firmware_bridge.config.settings import load_settings
-from firmware_bridge.daemon import setup_desk
-from firmware_bridge.daemon.keeper import Keeper
-from firmware_bridge.daemon.new_board import NewBoard
-from firmware_bridge.daemon.publisher import Publisher
-from firmware_bridge.daemon.station import Station
-from firmware_bridge.rules import Setup
-from firmware_bridge.store.store import Store
 from tests.config.test_calibration import VERSION_1
 from tests.config.test_choices import FILE
 from tests.daemon.test_run import Run
@@ -90,31 +82,3 @@ def test_colours_renamed_on_the_page_keep_their_readings_after_changing_sides(tm
     choose(settings, {"game.east": "weiss rot"})
     signature = load_calibration(load_settings(path)).signature
     assert (signature["weiss"], signature["rot"]) == (-101, 101)
-
-
-def test_a_phone_that_is_put_away_gives_the_board_back(tmp_path, monkeypatch):
-    clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr(setup_desk, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    source, store = NewBoard(Setup(), linear=True, data=tmp_path, port=0), Store(tmp_path)
-    keeper = Keeper(source, source.survey(), Station(store, Publisher(store)), on_moved=pytest.fail)
-    desk = setup_desk.SetupDesk(keeper)
-    desk.act("open", {})
-    for clock.now, lent in [(100, True), (200, True), (321, False)]:
-        keeper.try_to_open()
-        assert bool(desk.state()["workshop"]) == bool(keeper.station.also_scan) == lent
-    store.close()
-
-
-def test_a_new_board_has_the_same_magnets_however_often_it_is_scanned(tmp_path):
-    def strength_after(scans):
-        source = NewBoard(Setup(), linear=True, data=tmp_path, port=0)
-        source.survey()
-        hardware = source.simulation.hardware
-        for scan in range(scans):
-            hardware.sensors.stale.add(0)
-            hardware.poll(scan / 100)
-        hardware.put(0, "gold", 1, seconds=0.1)
-        hardware.poll(2)
-        return hardware.sensors.fields[0]
-
-    assert strength_after(1) == strength_after(50)

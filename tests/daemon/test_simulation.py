@@ -9,20 +9,21 @@ from hypothesis import strategies as st
 
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Move, Platform, Setup
+from firmware_bridge.simulation.new_board import NewBoard
 from firmware_bridge.table.sitting import Preferences
 from tests.daemon.rig import Rig
 from tests.store.sittings import left, played, sample
 
 
 def stones(rig):
-    return rig.scanner.report.sim["stones"]
+    return rig.page.snapshot()["sim"]["stones"]
 
 
 def test_acts_sent_at_once_are_carried_out_in_order_and_30_ms_apart():
     rig, done = Rig(), []
     acts = [{"put": "red", "cell": "a1"}, {"lift": "a1"}, {"put": "gold", "cell": "a1"}, {"sink": True}]
     for number, act in enumerate(acts):
-        rig.scanner.submit("sim", act).add_done_callback(lambda _, n=number: done.append((n, rig.scans)))
+        rig.page.send("sim", act).add_done_callback(lambda _, n=number: done.append((n, rig.scans)))
     rig.wait(2)
     assert [number for number, _ in done] == [0, 1, 2, 3]
     assert all(later - earlier >= 3 for (_, earlier), (_, later) in pairwise(done))
@@ -32,8 +33,8 @@ def test_acts_sent_at_once_are_carried_out_in_order_and_30_ms_apart():
 def test_whole_turns_sent_without_waiting_are_read_as_they_were_meant():
     rig = Rig()
     for stone, cell in (("red", "b3"), ("gold", "e1"), ("white", "d3"), ("blue", "e5"), ("gold", "c3")):
-        rig.scanner.submit("sim", {"put": stone, "cell": cell})
-    rig.scanner.submit("sim", {"lift": "e1"})
+        rig.page.send("sim", {"put": stone, "cell": cell})
+    rig.page.send("sim", {"lift": "e1"})
     assert rig.wait(5).state["moves"] == ["red@b3", "gold@e1", "white@d3", "blue@e5", "gold@c3xe1"]
 
 
@@ -108,7 +109,7 @@ def test_a_game_on_another_platform_is_not_put_back():
 def test_autoplay_plays_a_game_to_its_end(kind):
     rig = Rig(kind=kind, autoplay_seed=1)
     rig.until(lambda: rig.state["result"], seconds=1800)
-    assert rig.scanner.report.sim["autoplay"]
+    assert rig.page.snapshot()["sim"]["autoplay"]
     assert not [
         event for report in rig.reports for event in report.view.state["events"] if event["event"] == "fault"
     ]
@@ -122,3 +123,18 @@ def test_autoplay_plays_on_whatever_a_person_does_meanwhile(kind):
         with suppress(BridgeError):
             rig.command("sim", **({"lift": cell} if chance.random() < 0.5 else {"put": "gold", "cell": cell}))
     rig.until(lambda: rig.state["phase"] == "over", seconds=1500)
+
+
+def test_a_new_board_has_the_same_magnets_however_often_it_is_scanned(tmp_path):
+    def strength_after(scans):
+        source = NewBoard(Setup(), linear=True, data=tmp_path, port=0)
+        source.survey()
+        hardware = source.simulation.hardware
+        for scan in range(scans):
+            hardware.sensors.stale.add(0)
+            hardware.poll(scan / 100)
+        hardware.put(0, "gold", 1, seconds=0.1)
+        hardware.poll(2)
+        return hardware.sensors.fields[0]
+
+    assert strength_after(1) == strength_after(50)

@@ -20,8 +20,8 @@ from random import Random
 import pytest
 
 from firmware_bridge.cli.main import main as maya_bridge
-from firmware_bridge.daemon import service, station
-from firmware_bridge.daemon.scanner import Scanner
+from firmware_bridge.daemon import service
+from firmware_bridge.daemon.manager import Manager
 from firmware_bridge.hands import simulated_board
 from firmware_bridge.hands.habits import HARSH
 from firmware_bridge.hands.players import Players
@@ -77,11 +77,10 @@ class Evening:
         self.clock = RealClock() if options.real_time else SteppedClock()
         if not options.real_time:
             patch.setattr(service, "time", self.clock)
-            patch.setattr(station, "time", self.clock)
         self._submitted = threading.Event()
         self._publisher = self._port = None
-        after(patch, Scanner, "submit", lambda _: self._submitted.set())
-        after(patch, service.Publisher, "begin_run", lambda publisher: setattr(self, "_publisher", publisher))
+        after(patch, Manager, "command", lambda _: self._submitted.set())
+        after(patch, service.Publisher, "publish", lambda publisher: setattr(self, "_publisher", publisher))
         after(patch, service.PageServer, "start", lambda server: setattr(self, "_port", server.port))
         self.failed = True
 
@@ -150,7 +149,7 @@ class Evening:
 
     def state(self):
         if not self._options.real_time:
-            self._publisher.caught_up()
+            self._publisher.caught_up().result(PATIENCE)
         return self._get("/api/state")
 
     def _get(self, path):

@@ -52,6 +52,7 @@ def staged_state(moves=MIDDLE, setup=None, **changes):
         "warnings": [],
         "hardware": {"status": "ready"},
         "sim": None,
+        "version": "0.2.0",
     }
     return state | live | changes
 

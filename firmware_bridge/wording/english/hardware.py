@@ -10,5 +10,6 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "hardware.old_calibration": (
         "The calibration cannot be used, so the last good one stands in. Set-up can save a new one. {detail}"
     ),
+    "hardware.restoring": "A backup is being restored. Play goes on in a moment.",
     "hardware.changing": "The board is being opened afresh. Try again in a moment.",
 }

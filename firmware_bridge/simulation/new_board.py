@@ -16,10 +16,11 @@ from firmware_bridge.config.saving import write_atomically
 from firmware_bridge.config.schema import Settings, WebKeys
 from firmware_bridge.config.template import settings_text
 from firmware_bridge.daemon.board_files import BoardFiles
-from firmware_bridge.daemon.simulation import Simulation
+from firmware_bridge.daemon.live_table import LiveTable
 from firmware_bridge.daemon.sources import Survey
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Setup
+from firmware_bridge.simulation.board import Simulation
 from firmware_bridge.table.sitting import Sitting
 from hw.miswired import MISHAPS, Loom
 
@@ -42,16 +43,18 @@ class _Workpiece(Simulation):
 
 
 class _Simulated(Build[Any]):
-    loom: Loom
+    simulation: _Workpiece
 
     def open(self, channels: tuple[int, ...]) -> Hardware:
-        return Hardware(*self.loom.open(channels))
+        _, leds = self.simulation.loom.open(channels)
+        self.simulation.open()
+        return Hardware(self.simulation, leds)
 
     def checks(self) -> Iterator[Finding]:
         return iter(())
 
     def flash(self) -> str:
-        return self.loom.flash() if self.has_firmware else super().flash()
+        return self.simulation.loom.flash() if self.has_firmware else super().flash()
 
 
 class _SimulatedPico(_Simulated, PicoBuild):
@@ -80,6 +83,12 @@ class NewBoard(BoardFiles):
         self._chain = [cell for n, line in enumerate(columns) for cell in line[:: (-1) ** n] if cell]
         self._house: Setup | None = None
         self._played = False
+        self._page: LiveTable | None = None
+
+    def extend(self, table: LiveTable) -> None:
+        self._page = table
+        if self.simulation:
+            self.simulation.join(table)
 
     def survey(self) -> Survey:
         survey = super().survey()
@@ -92,7 +101,7 @@ class NewBoard(BoardFiles):
     def build(self, settings: Settings) -> Build[Any]:
         assert self.simulation
         build = _SimulatedPico(settings) if self._linear else _SimulatedMatrix(settings)
-        build.loom = self.simulation.loom
+        build.simulation = self.simulation
         return build
 
     def open_board(self, survey: Survey, sitting: Sitting) -> Board:
@@ -115,4 +124,7 @@ class NewBoard(BoardFiles):
         for cell, place in places.items():
             simulation.hardware.zeros[place] = self._zero[cell]
         simulation.loom = Loom(simulation.hardware, {self._channel[cell]: n for cell, n in places.items()})
+        simulation.wires = simulation.loom
+        if self._page:
+            simulation.join(self._page)
         return simulation
