@@ -5,7 +5,6 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from firmware_bridge.daemon.live_backups import LiveBackups
 from firmware_bridge.daemon.manager import Line, Manager, Wait
@@ -31,10 +30,8 @@ class _Pairing:
         self._manager, self._line = manager, line
         self.progress = manager.pairing.progress
 
-    def begin(self, *arguments: Any) -> Json:
-        return self._line.outcome(
-            self._manager.between_scans(partial(self._manager.pairing.begin, *arguments))
-        )
+    def begin(self, phone: str) -> Json:
+        return self._line.outcome(self._manager.between_scans(partial(self._manager.pairing.begin, phone)))
 
 
 class _SetUp:

@@ -391,7 +391,11 @@ class Manager:
 
     def _tell(self, report: Report) -> None:
         condition = self._condition
-        if self.state is State.PLAYING and report.view.state["phase"] == "offline":
+        if (
+            self.state is State.PLAYING
+            and report.view.state["phase"] == "offline"
+            and not self.pairing.pausing
+        ):
             condition = condition._replace(status="missing")  # The driver itself waits for it to come back.
         self._publisher.publish(Draft(report, condition, self._run))
 

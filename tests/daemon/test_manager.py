@@ -134,3 +134,10 @@ def test_a_phone_that_is_put_away_gives_the_board_back(tmp_path, actions, second
             manager.set_up(None, {})
             assert wait(seconds - 1) is State.CALIBRATING
         assert wait(2) is State.UNCALIBRATED
+
+
+def test_the_hardware_is_not_blamed_while_cells_are_tapped_to_pair():
+    rig = Rig()
+    rig.command("sim", put="red", cell=rig.page.pairing.begin("a phone")["cells"][0]).wait(0.6)
+    state = rig.page.snapshot()
+    assert (state["phase"], state["hardware"]) == ("offline", {"status": "ready"})
