@@ -23,6 +23,8 @@ class Multiplexers:
     channels: tuple[int, ...]
     """Those to read. Channel 17 is C1 of the second multiplexer."""
     settle_us: int
+    enable: tuple[int, ...] = ()
+    """If the last input serves two multiplexers, the pins wired to their EN."""
 
 
 def has_moved(old: tuple[int, ...], new: tuple[int, ...], deadband: int) -> bool:

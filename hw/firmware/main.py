@@ -1,4 +1,4 @@
-"""Maya Bridge on a Raspberry Pi Pico, in MicroPython: scans the sensors and lights the pixels.
+"""Maya Bridge on a Raspberry Pi Pico, in MicroPython: scans the sensors, lights the pixels and plays tones.
 
 It keeps no settings. The host sends the pins each time they meet, as docs/serial-protocol.md describes.
 A scan that has nothing to report allocates nothing, because collecting garbage holds up the next one.
@@ -13,9 +13,13 @@ from binascii import a2b_base64, crc32, hexlify
 from struct import pack
 from time import sleep_us, ticks_add, ticks_diff, ticks_ms  # type: ignore[attr-defined]
 
-from machine import ADC, WDT, Pin, Timer, bitstream, mem32
+from machine import ADC, PWM, WDT, Pin, Timer, bitstream, mem32
 
-GREETING = b"HELLO maya-bridge 1 firmware 2"
+TYPE_CHECKING = False  # MicroPython has no `typing`.
+if TYPE_CHECKING:
+    from typing import Any
+
+GREETING = b"HELLO maya-bridge 1 firmware 3"
 SCAN_MS = 10
 HEARTBEAT_MS = 100
 GREETING_MS = 250
@@ -63,25 +67,42 @@ class Cells:
     """The linear sensors behind the multiplexers."""
 
     def __init__(
-        self, select: "list[int]", inputs: "list[int]", channels: "list[int]", settle_us: int
+        self,
+        select: "list[int]",
+        inputs: "list[int]",
+        enable: "list[int]",
+        channels: "list[int]",
+        settle_us: int,
     ) -> None:
         self.select = [Pin(pin, Pin.OUT, value=0) for pin in select]
         self.settle_us = int(settle_us)
         converters = [ADC(Pin(pin)).read_u16 for pin in inputs]
-        self.steps = []
+        sensors = [(n, channel // 16, channel % 16) for n, channel in enumerate(channels)]
+        own = [(n, converters[chip], at) for n, chip, at in sensors if not (enable and chip == len(inputs))]
+        self.steps = self.round(own)
+        if enable:
+            # Two multiplexers share the last input. Both on at once would join their sensors' outputs.
+            first, second = (Pin(pin, Pin.OUT, value=1).value for pin in enable)
+            sharing = [(n, converters[-1], at) for n, chip, at in sensors if chip == len(inputs)]
+            self.steps.insert(0, (first, 0, []))
+            self.steps.append((first, 1, []))
+            self.steps.append((second, 0, []))
+            self.steps += self.round(sharing)
+            self.steps.append((second, 1, []))
+        self.layout = f">{len(channels)}H"
+        self.levels = array("H", [0] * len(channels))
+        self.reported = array("H", self.levels)
+
+    def round(self, sensors: "list[tuple[int, Any, int]]") -> "list[tuple[Any, int, list[tuple[int, Any]]]]":
+        """A step for each address: the line to set, its state, and the channels to read then."""
+        steps = []
         # In Gray code order each address is one select line away from the last, and the last from the first.
         for step in range(16):
             address, before = step ^ step >> 1, (step - 1) % 16 ^ (step - 1) % 16 >> 1
             line = (1, 2, 4, 8).index(address ^ before)
-            reads = [
-                (n, converters[channel // 16])
-                for n, channel in enumerate(channels)
-                if channel % 16 == address
-            ]
-            self.steps.append((self.select[line].value, address >> line & 1, reads))
-        self.layout = f">{len(channels)}H"
-        self.levels = array("H", [0] * len(channels))
-        self.reported = array("H", self.levels)
+            reads = [(n, read) for n, read, at in sensors if at == address]
+            steps.append((self.select[line].value, address >> line & 1, reads))
+        return steps
 
     def scan(self, deadband: int) -> bool:
         """Whether any level is further than `deadband` from the one that was last reported."""
@@ -147,14 +168,56 @@ class Pixels:
             bitstream(self.pin, 0, PULSES_NS, frame)
 
 
+class Buzzer:
+    """The chip's PWM makes the wave, so a tune costs a scan no more than the change of a note."""
+
+    def __init__(self, pin: int) -> None:
+        self.pwm = PWM(Pin(pin), freq=1000, duty_u16=0)
+        self.notes: list[int] = []
+        """The hertz and the milliseconds of each that is still to come, in turn."""
+        self.ends_at: int | None = None
+
+    def play(self, notes: "list[int]") -> None:
+        self.pwm.duty_u16(0)
+        self.notes, self.ends_at = notes, ticks_ms()
+
+    def go_on(self) -> None:
+        if self.ends_at is None or ticks_diff(ticks_ms(), self.ends_at) < 0:
+            return
+        if self.notes:
+            hertz = self.notes.pop(0)
+            # Counted from when the note was due, so that a late scan does not stretch the tune.
+            self.ends_at = ticks_add(self.ends_at, self.notes.pop(0))
+        else:
+            hertz, self.ends_at = 0, None
+        if hertz:
+            self.pwm.freq(hertz)
+        self.pwm.duty_u16(0x8000 if hertz else 0)
+
+
+def notes_in(text: bytes) -> "list[int]":
+    notes = [int(word) for word in text.split()]
+    for n in range(0, len(notes), 2):
+        if (
+            n + 1 == len(notes)
+            or not (notes[n] == 0 or 100 <= notes[n] <= 10000)
+            or not 10 <= notes[n + 1] <= 2000
+        ):
+            raise ValueError("no tune")
+    return notes
+
+
 class Board:
     def __init__(self, description: bytes) -> None:
         setup = json.loads(description)
-        self.cells = Cells(setup["select"], setup["inputs"], setup["channels"], setup["settle_us"])
+        self.cells = Cells(
+            setup["select"], setup["inputs"], setup.get("enable", []), setup["channels"], setup["settle_us"]
+        )
         self.buttons = Buttons(setup["buttons"])
         self.deadband = int(setup["deadband"])
         leds = setup["leds"]
         self.pixels = Pixels(leds["pin"], leds["count"] * leds["bytes"]) if leds else None
+        self.buzzer = Buzzer(setup["buzzer"]) if "buzzer" in setup else None
         self.chamber = Chamber(**setup["chamber"]) if setup["chamber"] else None
         self.reported_count = self.reported_down = 0
         self.reported_at = ticks_ms()
@@ -170,12 +233,16 @@ class Board:
             self.repeats = max(0, self.repeats - 1)
             self.reported_count, self.reported_down, self.reported_at = count, down, ticks_ms()
             send(b"READ %d %d %d %s" % (self.reported_at, count, down, self.cells.report()))
+        if self.buzzer:
+            self.buzzer.go_on()
 
     def close(self) -> None:
         if self.chamber:
             self.chamber.pin.irq(None)
         if self.pixels:
             self.pixels.show(self.pixels.dark)
+        if self.buzzer:
+            self.buzzer.play([])
 
 
 class Firmware:
@@ -236,6 +303,11 @@ class Firmware:
             if not self.newest_frame:
                 self.frames_wait_since = self.heard_at
             self.newest_frame = body
+        elif body.startswith(b"TONE") and self.board and self.board.buzzer:
+            try:
+                self.board.buzzer.play(notes_in(body[4:]))
+            except ValueError as error:
+                complain(error)
         elif body.startswith(b"SETUP "):
             self.stop()
             try:

@@ -1,4 +1,4 @@
-"""The Pico as sensors and LEDs. Reading and writing never wait; opening and closing have a thread."""
+"""The Pico as sensors, LEDs and a buzzer. Nothing waits but opening and closing, which have a thread."""
 
 import os
 import threading
@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from queue import SimpleQueue
+from typing import NamedTuple
 
 from serial import Serial
 
@@ -16,6 +17,7 @@ from hw.multiplexers import Multiplexers
 from hw.pico.ports import PORT_ERRORS, open_port
 from hw.pico.session import Session
 from hw.switches import Switches
+from hw.tones import Buzzer, Note
 
 ANSWER_SECONDS = 4.0
 RETRY_SECONDS = 0.25
@@ -25,11 +27,23 @@ _MOST_READS = 16
 _UNPLUGGED = translatable("The Pico is unplugged. Play goes on when it is back.")
 
 
+class Pico(NamedTuple):
+    """All three belong to one thread. Closing the sensors closes the port."""
+
+    sensors: Sensors
+    leds: Leds | None
+    buzzer: Buzzer | None
+
+
 def open_pico(
-    name: str | None, multiplexers: Multiplexers, switches: Switches, strip: Strip | None
-) -> tuple[Sensors, Leds | None]:
+    name: str | None,
+    multiplexers: Multiplexers,
+    switches: Switches,
+    strip: Strip | None,
+    buzzer: int | None = None,
+) -> Pico:
     """Raises HardwareError unless the firmware answers now. Later trouble is `Offline`, and heals."""
-    link = _Link(name, Session(multiplexers, switches, strip))
+    link = _Link(name, Session(multiplexers, switches, strip, buzzer))
     deadline = time.monotonic() + ANSWER_SECONDS
     while not link.session.live:
         if link.session.refused or time.monotonic() > deadline:
@@ -37,8 +51,9 @@ def open_pico(
             raise HardwareError(link.session.excuse)
         link.poll(time.monotonic())
         time.sleep(0.002)
-    link.session = Session(multiplexers, switches, strip)  # The caller's clock may be another.
-    return link, ShadedLeds(strip, _Pixels(link, strip)) if strip else None
+    link.session = Session(multiplexers, switches, strip, buzzer)  # The caller's clock may be another.
+    leds = ShadedLeds(strip, _Pixels(link, strip)) if strip else None
+    return Pico(link, leds, None if buzzer is None else link)
 
 
 def _waiting_bytes(port: Serial) -> bytes:
@@ -79,6 +94,11 @@ class _Link:
         readings = self.session.receive(data, now)
         self.flush()
         return readings
+
+    def play(self, tune: Sequence[Note]) -> None:
+        if self._port:
+            self.session.play(tune)
+            self.flush()
 
     def flush(self, last_words: bytes = b"") -> None:
         """Sends as much as the port will take. If it has gone, the next read finds out."""

@@ -29,7 +29,7 @@ def find_port(named: str | None) -> str:
         raise HardwareError(
             translatable(
                 "No Pico is plugged in. Connect it with a USB cable that carries data. "
-                "A new Pico needs MicroPython first, and then `maya-bridge flash`."
+                "A new Pico needs MicroPython first, and then the firmware."
             )
         )
     if len(found) > 1:

@@ -4,6 +4,7 @@ import json
 import re
 import struct
 from base64 import b64encode
+from collections.abc import Sequence
 from math import inf
 
 from hw.errors import translatable
@@ -13,24 +14,26 @@ from hw.multiplexers import DEADBAND, FULL_SCALE, NO_POWER, RAIL, Multiplexers, 
 from hw.pico.lines import LineReader, frame
 from hw.presses import Presses
 from hw.switches import CHAMBER_HOLD_OFF, Switches
+from hw.tones import Note, check_tune
 
 PROTOCOL = 1
-FIRMWARE = 2
-"""The version that `flash` installs. An older one of the same protocol works too, but slowly."""
+_KEEPS_UP, _HAS_TONES, _HAS_ENABLE = 2, 3, 3
+"""The first version of the firmware that does so."""
 SILENCE_SECONDS = 1.0
 
-_NO_ANSWER = translatable("The Pico does not answer: put the firmware on it with `maya-bridge flash`.")
+_NO_ANSWER = translatable("The Pico does not answer: put the firmware on it.")
 _STOPPED = translatable("The Pico has stopped answering. Unplug it, and plug it in again.")
 _REFUSES = translatable("The Pico refuses the settings ({said}): check the pins in them.")
 _OTHER_PROTOCOL = translatable(
-    "The Pico speaks protocol {its}, and this release {ours}: "
-    "put the firmware on it with `maya-bridge flash`."
+    "The Pico speaks protocol {its}, and this release {ours}: put the firmware on it."
 )
+_TOO_OLD = translatable("The Pico's firmware is too old for a fourth multiplexer: put the new one on it.")
 
 _REPEAT_SECONDS = 0.5
+_TUNE_SECONDS = 0.25
+"""A tune that cannot be sent this soon is dropped, since it would no longer say what it belongs to."""
 _SECONDS_PER_BYTE = 0.00003
 """What the firmware needs to take a frame and show it. Frames sent faster would queue up and come late."""
-_OLD_SECONDS_PER_BYTE = 0.0004
 _TICKS = 1 << 30
 _COUNTS = 1 << 16
 _MOST_PULSES = 8
@@ -48,11 +51,15 @@ _DOWN = [
 
 
 class Session:
-    def __init__(self, multiplexers: Multiplexers, switches: Switches, strip: Strip | None) -> None:
+    def __init__(
+        self, multiplexers: Multiplexers, switches: Switches, strip: Strip | None, buzzer: int | None = None
+    ) -> None:
         self._told: str | None = None
-        self._setup = frame("SETUP " + _describe(multiplexers, switches, strip))
+        self._setup = frame("SETUP " + _describe(multiplexers, switches, strip, buzzer))
         self._layout = struct.Struct(f">{len(multiplexers.channels)}H")
         self._presses = Presses()
+        self._needed_firmware = _HAS_ENABLE if multiplexers.enable else 1
+        self._wanted_firmware = _KEEPS_UP if buzzer is None else _HAS_TONES
         self._old_firmware = False
         self._now: float | None = None
         self.show(strip.dark if strip else b"")
@@ -73,19 +80,25 @@ class Session:
         self.excuse = _NO_ANSWER
         """What to say if no reading comes."""
         self.refused = False
-        self._reply = b""
+        self._reply = self._tune = b""
         self._count = self._reads = 0
         self._values: tuple[int, ...] = ()
         self._last_stamp: tuple[int, float] | None = None
         """The last READ's time, by the Pico's clock and by ours."""
         self._patience_ends: float | None = None
-        self._repeat_at = self._free_at = self._restart_main_at = -inf
+        self._repeat_at = self._free_at = self._restart_main_at = self._tune_until = -inf
         self._restart_pause = _FIRST_RESTART_PAUSE
 
     def show(self, pixels: bytes) -> None:
         """Takes the bytes in the order of the wire."""
         self.frame = frame("SHOW " + b64encode(pixels).decode("ascii"))
         self._repeat_at = -inf
+
+    def play(self, tune: Sequence[Note]) -> None:
+        check_tune(tune)
+        if self.live and self._now is not None:
+            self._tune = frame("TONE" + "".join(f" {hertz:d} {ms:d}" for hertz, ms in tune))
+            self._tune_until = self._now + _TUNE_SECONDS
 
     def receive(self, data: bytes, now: float) -> list[Measurement]:
         earliest, self._now = now if self._now is None else self._now, now
@@ -111,15 +124,20 @@ class Session:
         return news
 
     def outgoing(self) -> bytes:
-        """What is due to be sent. Greetings and frames are repeated, so a lost one heals."""
+        """What is due to be sent. Greetings and frames are repeated, so a lost one heals. Tunes are not."""
         if self._reply:
             reply, self._reply = self._reply, b""
             return reply
-        if self._now is None or self._now < max(self._repeat_at, self._free_at):
+        if self._now is None:
+            return b""
+        tune, self._tune = self._tune, b""
+        if tune and self._now <= self._tune_until:
+            return tune
+        if self._now < max(self._repeat_at, self._free_at):
             return b""
         line = self.frame if self._greeted else frame("HELLO")
-        pace = _OLD_SECONDS_PER_BYTE if self._old_firmware else _SECONDS_PER_BYTE
-        self._repeat_at, self._free_at = self._now + _REPEAT_SECONDS, self._now + len(line) * pace
+        self._repeat_at = self._now + _REPEAT_SECONDS
+        self._free_at = self._now + len(line) * _SECONDS_PER_BYTE
         return line
 
     def _take(self, data: bytes, earliest: float, now: float) -> list[Measurement]:
@@ -151,12 +169,14 @@ class Session:
         return self._last_stamp[1]
 
     def _greet(self, protocol: int, firmware: int) -> None:
-        self._greeted, self._values, self._reads, self._last_stamp = protocol == PROTOCOL, (), 0, None
-        self._old_firmware = firmware < FIRMWARE
-        if self._greeted:
-            self._reply, self._repeat_at = self._setup, -inf
-        else:
+        self._greeted, self._values, self._reads, self._last_stamp = False, (), 0, None
+        self._old_firmware = firmware < self._wanted_firmware
+        if protocol != PROTOCOL:
             self.excuse = _OTHER_PROTOCOL.format(its=protocol, ours=PROTOCOL)
+        elif firmware < self._needed_firmware:
+            self.excuse = _TOO_OLD
+        else:
+            self._greeted, self._reply, self._repeat_at = True, self._setup, -inf
 
     def _read(self, count: int, buttons: int, levels: bytes, t: float) -> list[Measurement]:
         if len(levels) != self._layout.size or max(values := self._layout.unpack(levels)) > FULL_SCALE:
@@ -182,13 +202,13 @@ def _seconds_between(earlier_ms: int, later_ms: int) -> float:
     return (later_ms - earlier_ms) % _TICKS / 1000
 
 
-def _describe(multiplexers: Multiplexers, switches: Switches, strip: Strip | None) -> str:
+def _describe(multiplexers: Multiplexers, switches: Switches, strip: Strip | None, buzzer: int | None) -> str:
     chamber = {
         "pin": switches.chamber,
         "high": switches.chamber_high,
         "hold_ms": round(CHAMBER_HOLD_OFF * 1000),
     }
-    setup = {
+    setup: dict[str, object] = {
         "select": multiplexers.select,
         "inputs": multiplexers.inputs,
         "channels": multiplexers.channels,
@@ -198,4 +218,8 @@ def _describe(multiplexers: Multiplexers, switches: Switches, strip: Strip | Non
         "buttons": [switches.buttons.get(name) for name in BUTTONS],
         "leds": strip and {"pin": strip.pin, "count": strip.count, "bytes": len(strip.order)},
     }
+    if multiplexers.enable:
+        setup["enable"] = multiplexers.enable
+    if buzzer is not None:
+        setup["buzzer"] = buzzer
     return json.dumps(setup, separators=(",", ":"))

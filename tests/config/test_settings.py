@@ -62,7 +62,7 @@ def test_the_values_are_read():
 
 @pytest.mark.parametrize("build", BUILDS)
 def test_what_init_writes_is_read_back_for_every_size_of_platform(build):
-    sizes = [(x, y) for x in range(1, 10) for y in range(1, 10) if build != "pico" or x * y <= 48]
+    sizes = [(x, y) for x in range(1, 10) for y in range(1, 10) if build != "pico" or x * y <= 64]
     for size in sizes:
         usual = default_settings(PATH, build, Setup(Platform(*size)))
         assert parse_settings(settings_text(usual), PATH) == usual
@@ -78,9 +78,9 @@ def test_init_writes_a_commented_file_and_never_overwrites(tmp_path):
 
 
 def test_init_says_when_a_build_cannot_serve_so_many_cells(tmp_path):
-    result = init("--build", "pico", "--platform", "7x7", "--config", tmp_path / "board.toml")
+    result = init("--build", "pico", "--platform", "9x8", "--config", tmp_path / "board.toml")
     assert result.exit_code == 1
-    assert "up to 48 cells, and this platform has 49: choose the hall or the matrix build" in result.stderr
+    assert "up to 64 cells, and this platform has 72: choose the hall or the matrix build" in result.stderr
     assert not list(tmp_path.iterdir())
 
 
@@ -111,7 +111,7 @@ def test_the_file_is_looked_for_in_order(tmp_path, monkeypatch):
         ("pico", "leds.order = grb", 'with text in "quotes"'),
         ("pico", "web.port = true", "web.port cannot be True"),
         ("pico", 'game.platform = "10x10"', "game.platform: a platform has 1 to 9 columns"),
-        ("pico", 'game.platform = "7x7"', "serves up to 48 cells"),
+        ("pico", 'game.platform = "9x8"', "serves up to 64 cells"),
         ("pico", 'game.east = "blue red"', "game.east: the four colours must differ"),
         ("pico", 'BUILD = "hall"', "'build' is given twice"),
         ("pico", 'build = "hall"', "is given twice"),

@@ -1,11 +1,11 @@
-// What is wired to the chip: multiplexers with their sensors, switches, and a chain of WS2812 pixels.
+// What is wired to the chip: multiplexers with their sensors, switches, a buzzer and a chain of WS2812 pixels.
 
-const HIGH = 1;
+const [LOW, HIGH] = [0, 1];
 const FIRST_CONVERTER_PIN = 26;
 const LONGEST_ZERO_NANOS = 550;
 const LATCH_NANOS = 50_000;
 
-/** @typedef {{select: number[], inputs: number[], leds: number | null}} Wiring GPIO numbers. */
+/** @typedef {{select: number[], inputs: number[], enable: number[], leds: number | null, buzzer: number | null}} Wiring GPIO numbers. */
 
 export class Circuit {
   /** @type {number[]} By channel, in counts at 10 bits. */
@@ -16,6 +16,10 @@ export class Circuit {
   frames = [];
   /** @type {Set<string>} Each shape of bit that was sent, as its nanoseconds high and low. */
   pulses = new Set();
+  /** @type {number[]} When the buzzer's pin rose or fell. */
+  swings = [];
+  /** How often two multiplexers on one input were switched on together. */
+  clashes = 0;
   /** @type {Record<number, boolean>} */
   #driven = {};
   /** @type {number[]} */
@@ -37,17 +41,23 @@ export class Circuit {
    */
   attach(mcu, startMs) {
     [this.#mcu, this.#startMs, this.#bits] = [mcu, startMs, []];
-    const { select, leds } = this.#wiring;
+    const { select, enable, leds, buzzer } = this.#wiring;
     const convert = mcu.adc.onADCRead;
     mcu.adc.onADCRead = (input) => {
       mcu.adc.channelValues[input] = this.#sample(input);
       convert(input);
     };
-    // The highest select line falls once in each round of the sixteen addresses.
-    mcu.gpio[select[3]].addListener((_, was) => was === HIGH && this.scans.push(this.#ms(mcu.clock.nanos)));
+    // The highest select line falls once in each round of the sixteen addresses. A shared input takes two rounds.
+    mcu.gpio[enable[0] ?? select[3]].addListener((_, was) => was === HIGH && this.scans.push(this.#ms(mcu.clock.nanos)));
+    for (const pin of enable) mcu.gpio[pin].addListener(() => (this.clashes += Number(enable.every(this.#isLow))));
+    if (buzzer !== null) {
+      mcu.gpio[buzzer].addListener(
+        (is, was) => (is === HIGH || was === HIGH) && this.swings.push(this.#ms(mcu.clock.nanos)),
+      );
+    }
     if (leds !== null) mcu.gpio[leds].addListener((is, was) => this.#dataEdge(is, was));
     for (const pin of mcu.gpio) {
-      if (pin.index !== leds && !select.includes(pin.index)) pin.addListener(() => this.#settle(pin));
+      if (![leds, buzzer, ...select, ...enable].includes(pin.index)) pin.addListener(() => this.#settle(pin));
     }
     this.drive(this.#driven);
   }
@@ -72,10 +82,17 @@ export class Circuit {
     if (level !== pin.rawInputValue) pin.setInputValue(level);
   }
 
+  /** @param {number} pin One that is not driven counts as high, for its resistor. */
+  #isLow = (pin) => this.#mcu.gpio[pin].value === LOW;
+
   /** @param {number} input */
   #sample(input) {
-    const { select, inputs } = this.#wiring;
+    const { select, inputs, enable } = this.#wiring;
     let channel = 16 * inputs.indexOf(FIRST_CONVERTER_PIN + input);
+    if (enable.length && FIRST_CONVERTER_PIN + input === inputs.at(-1)) {
+      if (!enable.some(this.#isLow)) return 0;
+      channel += 16 * enable.findIndex(this.#isLow);
+    }
     select.forEach((pin, bit) => (channel += Number(this.#mcu.gpio[pin].value === HIGH) << bit));
     return Math.max(0, Math.min(4095, Math.floor(4 * (this.levels[channel] ?? 0) + 2)));
   }

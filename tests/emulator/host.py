@@ -9,13 +9,18 @@ from hw.pico.session import Session
 from hw.switches import Switches
 
 
+def enable_for(cells):
+    return (13, 14) if cells > 48 else ()
+
+
 class Host:
-    def __init__(self, machine, cells=25, pixels=25):
+    def __init__(self, machine, cells=25, pixels=25, buzzer=None):
         self.machine, self.strip, self.readings = machine, Strip(16, pixels), []
         self.session = Session(
-            Multiplexers((2, 3, 4, 5), (26, 27, 28), tuple(range(cells)), 10),
+            Multiplexers((2, 3, 4, 5), (26, 27, 28), tuple(range(cells)), 10, enable_for(cells)),
             Switches(17, buttons=dict(zip(BUTTONS, range(6, 13), strict=True))),
             self.strip,
+            buzzer,
         )
 
     def wait(self, ms):

@@ -25,6 +25,8 @@ for await (const line of createInterface({ input: process.stdin })) {
     scans: circuit.scans.splice(0),
     frames: circuit.frames.splice(0),
     pulses: [...circuit.pulses],
+    swings: circuit.swings.splice(0),
+    clashes: circuit.clashes,
     backlog: chip.backlog,
     reset: chip.hasReset || Boolean(reset),
   };

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import subprocess
+from itertools import groupby, pairwise
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -19,10 +20,12 @@ FIRMWARE = Path(hw.firmware.__file__).with_name("main.py")
 class Machine:
     """Starts from an image of the flash, which it leaves unchanged. By default that holds our firmware."""
 
-    def __init__(self, flash=None, *, select=(2, 3, 4, 5), inputs=(26, 27, 28), leds=16):
+    def __init__(
+        self, flash=None, *, select=(2, 3, 4, 5), inputs=(26, 27, 28), enable=(), leds=16, buzzer=15
+    ):
         if not MICROPYTHON.exists():
             raise FileNotFoundError(f"There is no emulator in {CACHE}. Build it with `make emulator`.")
-        self.levels = [512] * 16 * len(inputs)
+        self.levels = [512] * 16 * (len(inputs) + bool(enable))
         """By channel, in counts at 10 bits."""
         self.driven = {}
         """The GPIO pins that are held high (True) or low. The others follow their pulls."""
@@ -33,10 +36,14 @@ class Machine:
         """The bytes that went down the pixels' wire, and when the last bit of each frame did."""
         self.pulses = []
         """Each shape of bit on that wire so far, as its nanoseconds high and low."""
+        self.swings = []
+        """When the buzzer's pin rose, fell, rose and so on."""
         self.backlog = 0
         """Bytes from the host that wait for the Pico to take them."""
         self.resets = self.bytes_heard = 0
-        wiring = json.dumps({"select": select, "inputs": inputs, "leds": leds})
+        wiring = json.dumps(
+            {"select": select, "inputs": inputs, "enable": enable, "leds": leds, "buzzer": buzzer}
+        )
         self._process = subprocess.Popen(
             ["node", HERE / "lockstep.mjs", flash or flash_with(FIRMWARE), wiring],
             stdin=subprocess.PIPE,
@@ -63,6 +70,20 @@ class Machine:
             said += self.run(5)
         return said
 
+    def notes(self, since=0):
+        """Each note's start, hertz and milliseconds, from the waves on the buzzer's pin."""
+        waves = [(rise, end - rise) for rise, end in pairwise(self.swings[::2]) if rise >= since]
+        notes = []
+        for _, alike in groupby(waves, key=lambda wave: round(1000 / wave[1])):
+            starts, lengths = zip(*alike, strict=True)
+            if len(starts) > 2:  # Where one note gives way to the next, a wave has a length of its own.
+                notes.append((starts[0], 1000 * len(lengths) / sum(lengths), sum(lengths)))
+        return notes
+
+    @property
+    def buzzer_is_low(self):
+        return len(self.swings) % 2 == 0
+
     def reset(self):
         self._ask(reset=True)
 
@@ -80,7 +101,9 @@ class Machine:
         line = self._process.stdout.readline()
         assert line, "the emulator has crashed"
         answer = json.loads(line)
+        assert not answer["clashes"], "two multiplexers were switched to one input"
         self.scans += answer["scans"]
+        self.swings += answer["swings"]
         self.frame_times += [ms for ms, _ in answer["frames"]]
         self.frames += [bytes.fromhex(pixels) for _, pixels in answer["frames"]]
         self.pulses = [tuple(map(float, shape.split())) for shape in answer["pulses"]]

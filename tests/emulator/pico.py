@@ -22,11 +22,16 @@ class EmulatedPico:
     leads to the port, as its `sensors.port`. A reset takes the port away and brings a new one, as USB does.
     """
 
-    def __init__(self, settings, monkeypatch=None, *, flash=None, link=None):
+    def __init__(self, settings, monkeypatch=None, *, flash=None, link=None, buzzer=None):
         keys, leds = settings.sensors, settings.leds.pin
         self.settings, self.device, self._link = settings, None, link
         self.machine = Machine(
-            flash, select=keys.select, inputs=keys.inputs, leds=None if leds == "none" else leds
+            flash,
+            select=keys.select,
+            inputs=keys.inputs,
+            enable=keys.enable,
+            leds=None if leds == "none" else leds,
+            buzzer=buzzer,
         )
         self.levels, self.frames = self.machine.levels, self.machine.frames
         self._passing_until = 0

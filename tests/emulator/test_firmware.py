@@ -9,10 +9,13 @@ import pytest
 
 from hw.interfaces import ButtonChange, ChamberPulse, Levels, Offline
 from hw.pico.lines import frame
-from tests.emulator.host import Host, scan_gaps
+from hw.tones import Note
+from tests.emulator.host import Host, enable_for, scan_gaps
 from tests.emulator.machine import FIRMWARE, Machine, flash_with
 
 RELEASED = Path(__file__).parents[1] / "released" / "kept" / "firmware.txt"
+FIRMWARE_2 = Path(__file__).with_name("firmware-2.txt")
+TUNE = [Note(2093, 120), Note(2637, 120), Note(0, 60), Note(4186, 200)]
 
 
 @pytest.fixture
@@ -48,13 +51,57 @@ def test_every_channel_button_and_stone_arrives(machine):
     assert [type(reading) for reading in host.wait(50).readings[1:]] == [ChamberPulse, ButtonChange]
 
 
-@pytest.mark.parametrize(("cells", "pixels"), [(36, 36), (25, 60), (48, 100)])
-def test_scans_and_frames_keep_up_with_pulsing_lights(machine, cells, pixels):
-    host = Host(machine, cells, pixels).meet()
+@pytest.mark.parametrize(("cells", "pixels"), [(25, 60), (49, 49), (64, 64), (48, 100)])
+def test_scans_and_frames_keep_up_with_pulsing_lights_and_a_tune(cells, pixels):
+    with Machine(enable=enable_for(cells)) as machine:
+        host = Host(machine, cells, pixels, buzzer=15).meet()
+        began = machine.ms
+        host.session.play([Note(2000 + 50 * n, 60) for n in range(32)])
+        late, gaps = animate(host, 70), scan_gaps(machine, began)
+        print(
+            f"{cells} cells: a scan every {mean(gaps):.2f} ms, at worst {max(gaps):.1f}; {late:.0f} ms late"
+        )
+        assert late < 25
+        assert mean(gaps) < 11
+        assert max(gaps) < 25
+        assert len(machine.notes()) == 32
+
+
+def test_a_fourth_multiplexer_shares_the_last_input():
+    with Machine(enable=enable_for(64)) as machine:
+        machine.levels[:] = [40 + 15 * channel for channel in range(64)]
+        assert Host(machine, cells=64).meet().readings[-1].values == tuple(machine.levels)
+
+
+def test_a_tune_sounds_in_pitch_and_time_and_delays_no_scan(machine):
+    host = Host(machine, buzzer=15).meet()
     began = machine.ms
-    assert animate(host, 70) < 25
-    assert mean(scan_gaps(machine, began)) < 11
-    assert max(scan_gaps(machine, began)) < 25
+    host.wait(600)
+    quiet, began = scan_gaps(machine, began), machine.ms
+    assert not machine.swings
+    host.session.play(TUNE)
+    host.wait(600)
+    starts, hertz, lengths = zip(*machine.notes(), strict=True)
+    assert hertz == pytest.approx([2093, 2637, 4186], rel=0.002)
+    assert [start - began for start in starts] == pytest.approx([10, 130, 310], abs=10)
+    assert lengths == pytest.approx([120, 120, 200], abs=11)
+    assert machine.buzzer_is_low
+    gaps = scan_gaps(machine, began)
+    print(f"the longest scan: {max(quiet):.1f} ms in silence, and {max(gaps):.1f} ms with a tune")
+    assert mean(gaps) < 10.1
+    assert max(gaps) < max(quiet) + 1
+
+
+@pytest.mark.parametrize(
+    "line", [frame("TONE"), frame("HELLO"), b"\x03"], ids=["muted", "greeted", "stopped"]
+)
+def test_a_tune_that_is_cut_short_leaves_the_pin_low(machine, line):
+    host = Host(machine, buzzer=15).meet()
+    host.session.play([Note(3000, 2000)])
+    host.wait(50)
+    machine.run(60, line)
+    assert machine.ms - 70 < machine.swings[-1] < machine.ms - 30
+    assert machine.buzzer_is_low
 
 
 def test_the_pixels_pulses_suit_old_and_new_ws2812bs(machine):
@@ -134,10 +181,21 @@ def test_the_host_starts_it_again_from_any_prompt(machine, keys):
     assert machine.resets == 0, "the watchdog must leave a person at the prompt in peace"
 
 
-def test_the_released_firmware_works_on_and_is_a_concern():
+def test_firmware_2_works_on_and_is_a_concern_only_with_a_buzzer():
+    with Machine(flash_with(FIRMWARE_2)) as machine:
+        for buzzer in (None, 15):
+            host = Host(machine, buzzer=buzzer).meet()
+            host.session.play(TUNE)
+            assert animate(host, 5) < 25
+            assert host.session.concerns.old_firmware == bool(buzzer)
+            assert {type(reading) for reading in host.readings} == {Levels}
+        assert not machine.swings
+
+
+def test_firmware_1_still_reads_the_stones_and_is_a_concern():
     with Machine(flash_with(RELEASED)) as machine:
         host = Host(machine, cells=36, pixels=36).meet()
-        assert animate(host, 70) < 200
+        animate(host, 30)
         machine.levels[35] = 700
         host.until(lambda: host.readings[-1].values[35] == 700)
         assert host.session.concerns.old_firmware

@@ -65,7 +65,7 @@ def test_a_cable_pulled_during_flash_leaves_the_old_firmware_working(make_rig):
 
 def test_a_pico_with_only_micropython_is_told_to_be_flashed(make_rig):
     rig = make_rig("pico", electronics=EmulatedPico, flash=MICROPYTHON)
-    with rig.electronics.running(), pytest.raises(HardwareError, match="maya-bridge flash"):
+    with rig.electronics.running(), pytest.raises(HardwareError, match="put the firmware on it"):
         open_hardware(rig.settings)
 
 

@@ -29,6 +29,8 @@ class MockPico:
         self.settings, self.python = settings, python or interpreter()
         self.levels = [512] * settings.sensors.channels
         self.frames = []
+        self.tones = []
+        """The buzzer's hertz after each change, with 0 for silence."""
         self.ms = 0
         self.mangle = lambda data: data
         """What the cable does to bytes, in both directions."""
@@ -70,6 +72,7 @@ class MockPico:
         self._exchange(
             select=keys.select,
             inputs=keys.inputs,
+            enable=keys.enable,
             leds=self.settings.leds.pin,
             chamber=chamber.pin,
             chamber_high=chamber.active == "high",
@@ -103,6 +106,7 @@ class MockPico:
         assert line.startswith("{"), f"the firmware has crashed: {line}{self._process.stdout.read()}"
         report = json.loads(line)
         self.frames += map(bytes, report["frames"])
+        self.tones += report["tones"]
         if said := bytes.fromhex(report["said"]):
             with suppress(BlockingIOError):
                 os.write(self.master, self.mangle(said))

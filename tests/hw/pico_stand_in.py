@@ -10,7 +10,7 @@ from binascii import hexlify, unhexlify
 
 TICKS = 1 << 30
 world = json.loads(sys.stdin.readline())
-outputs, pulls, handlers, written = {}, {}, {}, []
+outputs, pulls, handlers, written, sounded = {}, {}, {}, [], []
 
 
 class Pin:
@@ -40,13 +40,26 @@ class ADC:
         if pin.number not in (26, 27, 28, 29):
             raise ValueError("Pin doesn't have ADC capabilities")
         self.first = 16 * world["inputs"].index(pin.number)
+        self.enable = world["enable"] if pin.number == world["inputs"][-1] else []
 
     def read_u16(self):
         s0, s1, s2, s3 = world["select"]
-        level = world["levels"][
-            self.first + outputs[s0] + 2 * outputs[s1] + 4 * outputs[s2] + 8 * outputs[s3]
-        ]
+        channel = self.first + outputs[s0] + 2 * outputs[s1] + 4 * outputs[s2] + 8 * outputs[s3]
+        if self.enable:
+            channel += {(0, 1): 0, (1, 0): 16}[tuple(outputs[pin] for pin in self.enable)]
+        level = world["levels"][channel]
         return level << 6 | level >> 4
+
+
+class PWM:
+    def __init__(self, pin, freq, duty_u16):
+        self.hertz = freq
+
+    def freq(self, hertz):
+        self.hertz = hertz
+
+    def duty_u16(self, duty):
+        sounded.append(self.hertz if duty else 0)
 
 
 def bitstream(pin, encoding, timing, data):
@@ -86,8 +99,9 @@ class Timer:
 
 
 def wait():
-    print(json.dumps({"said": hexlify(port.said).decode(), "frames": written}))
+    print(json.dumps({"said": hexlify(port.said).decode(), "frames": written, "tones": sounded}))
     written.clear()
+    sounded.clear()
     world.update(json.loads(sys.stdin.readline()))
     port.unread, port.said = port.unread + unhexlify(world["heard"]), b""
     handler, trigger, pin = handlers.get(world["chamber"], (None, 0, None))
@@ -116,7 +130,13 @@ port = Port()
 stream = Module(buffer=port)
 sys.modules["gc"] = Module(collect=nothing, threshold=nothing)
 sys.modules["machine"] = Module(
-    Pin=Pin, ADC=ADC, Timer=Timer, bitstream=bitstream, WDT=lambda timeout: Module(feed=nothing), mem32={}
+    Pin=Pin,
+    ADC=ADC,
+    PWM=PWM,
+    Timer=Timer,
+    bitstream=bitstream,
+    WDT=lambda timeout: Module(feed=nothing),
+    mem32={},
 )
 sys.modules["select"] = Module(poll=lambda: port, POLLIN=1)
 sys.modules["time"] = Module(

@@ -16,12 +16,14 @@ from msgspec.structs import replace as with_keys
 
 from firmware_bridge.cli.flash import flash
 from firmware_bridge.config.build import build_of
+from firmware_bridge.errors import BridgeError
 from hw.errors import HardwareError
 from hw.interfaces import ButtonChange, ChamberPulse, Levels, Offline
 from hw.pico.lines import frame
+from hw.tones import Note
 from tests.hw.mock_pi import decode
 from tests.hw.mock_pico import FIRMWARE
-from tests.hw.rig import eventually, open_hardware
+from tests.hw.rig import eventually, open_hardware, with_buzzer
 from tests.hw.test_sensors import read, started
 from tests.outside_programs import require
 
@@ -116,6 +118,40 @@ def test_the_firmware_survives_noise_and_nonsense(make_rig):
     assert not any(map(any, rig.electronics.frames))
 
 
+def test_a_tune_is_played_through_the_port_and_a_bad_one_is_not(make_rig, monkeypatch):
+    rig, opened = make_rig("pico"), with_buzzer(monkeypatch, 15)
+    sensors = started(rig)
+    for bad in ("TONE 440", "TONE 5 100", "TONE 440 9999", "TONE a b"):
+        os.write(sensors._port.fileno(), frame(bad))
+    assert read(rig, sensors, 0.1) == []
+    assert not any(rig.electronics.tones)
+    rig.electronics.tones.clear()
+    opened[0].buzzer.play([Note(2000, 50), Note(0, 50), Note(3000, 50)])
+    read(rig, sensors, 0.3)
+    assert rig.electronics.tones == [0, 2000, 0, 3000, 0]
+
+
+def test_a_7x7_platform_is_read_through_a_fourth_multiplexer(make_rig):
+    rig = make_rig("pico", 'game.platform = "7x7"')
+    assert (rig.settings.sensors.enable, rig.settings.sensors.channels) == ((13, 14), 64)
+    assert max(rig.channel.values()) >= 48
+    started(rig)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("sensors.enable = [13]", "pins of two multiplexers"),
+        ("sensors.enable = [13, 16]", "GPIO 16 is used by both"),
+        ("sensors.enable = []", "gives 48 sensors"),
+        ("sensors.settle_us = 200", "give 156 or less"),
+    ],
+)
+def test_settings_that_a_fourth_multiplexer_cannot_work_with_are_refused(make_settings, line, cause):
+    with pytest.raises(BridgeError, match=cause):
+        make_settings("pico", 'game.platform = "7x7"', line)
+
+
 def test_the_pico_goes_dark_when_the_host_dies(make_rig):
     rig = make_rig("pico")
     sensors = started(rig)
@@ -165,7 +201,7 @@ def test_pins_that_the_pico_refuses_are_reported(make_rig):
 def test_a_pico_without_the_firmware_is_told_to_be_flashed(make_rig, monkeypatch):
     rig = make_rig("pico")
     monkeypatch.setattr("hw.pico.link.ANSWER_SECONDS", 0.05)
-    with pytest.raises(HardwareError, match="maya-bridge flash"):
+    with pytest.raises(HardwareError, match="put the firmware on it"):
         open_hardware(rig.settings)
 
 

@@ -14,15 +14,19 @@ from hw.multiplexers import Multiplexers
 from hw.pico.lines import MAX_LINE_LENGTH, LineReader, frame
 from hw.pico.session import Session
 from hw.switches import Switches
+from hw.tones import Note
 from tests.hw.mock_pico import FIRMWARE
 
 GREETING = frame("HELLO maya-bridge 1 firmware 2")
 LINE = frame("READ 1000 0 0 02000265")
 
 
-def new_session():
+def new_session(buzzer=15, enable=()):
     return Session(
-        Multiplexers((2, 3, 4, 5), (26,), (0, 1), 10), Switches(17, buttons={"undo": 12}), Strip(16, 2)
+        Multiplexers((2, 3, 4, 5), (26,), (0, 1), 10, enable),
+        Switches(17, buttons={"undo": 12}),
+        Strip(16, 2),
+        buzzer,
     )
 
 
@@ -40,6 +44,8 @@ def test_the_documented_conversation_is_the_real_one():
         if speaker == "Pico":
             readings += session.receive(line.encode() + b"\r\n", now / 10)
         else:
+            if "TONE" in line:
+                session.play([Note(2637, 80), Note(0, 20), Note(3136, 120)])
             session.show(bytes([0, 128, 0, 0, 0, 0]))
             assert session.outgoing().decode() == line + "\n"
     assert [reading[1:] for reading in readings] == [((512, 508),), ((512, 613),), (), ("undo", True)]
@@ -112,7 +118,7 @@ def test_another_protocol_is_named_with_the_remedy():
     session.receive(frame("HELLO maya-bridge 2 more") + LINE, 0)
     [offline] = session.receive(b"", 1.1)
     assert "protocol 2" in offline.reason
-    assert "maya-bridge flash" in offline.reason
+    assert "put the firmware on it" in offline.reason
 
 
 def sent_in(session, seconds, heard=b""):
@@ -135,12 +141,56 @@ def test_a_pico_that_speaks_is_never_interrupted():
     assert b"\x03" not in b"".join(sent_in(new_session(), 8, frame("HELLO maya-bridge 2")))
 
 
-def test_the_firmware_that_flash_installs_is_the_one_that_the_host_wants():
-    session = new_session()
-    session.receive(frame("HELLO maya-bridge 1"), 0)
-    assert session.concerns.old_firmware
-    session.receive(frame(re.search(r'GREETING = b"(.*)"', FIRMWARE.read_text())[1]), 0)
+def test_the_firmware_that_flash_installs_does_all_that_the_host_wants():
+    session = new_session(enable=(13, 14))
+    assert session.receive(frame(re.search(r'GREETING = b"(.*)"', FIRMWARE.read_text())[1]) + LINE, 0)
     assert not session.concerns.old_firmware
+
+
+@pytest.mark.parametrize(
+    ("version", "buzzer", "named"),
+    [("", None, True), (" firmware 2", None, False), (" firmware 2", 15, True)],
+)
+def test_older_firmware_is_read_and_is_named_if_it_falls_short(version, buzzer, named):
+    session = new_session(buzzer)
+    assert session.receive(frame("HELLO maya-bridge 1" + version) + LINE, 0) == [Levels(0, (512, 613))]
+    assert session.concerns.old_firmware == named
+
+
+def test_firmware_that_cannot_share_an_input_is_named_and_not_set_up():
+    session = new_session(enable=(13, 14))
+    assert session.receive(GREETING + LINE, 0) == []
+    assert session.outgoing() == frame("HELLO")
+    [offline] = session.receive(b"", 1.1)
+    assert "too old for a fourth multiplexer" in offline.reason
+
+
+def test_a_tune_is_sent_once_and_never_late():
+    session, tune = live_session(), frame("TONE 3000 50")
+    session.outgoing()
+    session.play([Note(2000, 50)])
+    session.play([Note(3000, 50)])
+    assert [line for line in (session.outgoing() for _ in range(3)) if b"TONE" in line] == [tune]
+    session.play([Note(3000, 50)])
+    session.receive(LINE, 10.5)
+    assert session.outgoing() == session.frame
+    session.lose("gone", 10.6)
+    session.receive(b"", 10.6)
+    session.play([Note(3000, 50)])
+    assert session.outgoing() == frame("HELLO")
+
+
+@pytest.mark.parametrize(
+    ("tune", "cause"),
+    [
+        ([Note(50, 100)], "100 to 10000 Hz"),
+        ([Note(440, 5)], "10 to 2000 ms"),
+        ([Note(440, 50)] * 33, "32 notes"),
+    ],
+)
+def test_what_is_no_tune_is_refused(tune, cause):
+    with pytest.raises(ValueError, match=cause):
+        live_session().play(tune)
 
 
 numbers = st.integers(0, 1 << 31)

@@ -9,7 +9,7 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "electronics.button.gold": "{side}'s gold button",
     "electronics.button.right": "{side}'s right button",
     "electronics.old_firmware": (
-        "The Pico has older firmware, so the lights are slow. Update it with `maya-bridge flash`."
+        "The Pico has older firmware, which cannot do all that this board needs. Set-up can update it."
     ),
     "electronics.leds_failed": "The LEDs have failed: {error}",
 }
