@@ -8,7 +8,16 @@ from werkzeug.exceptions import HTTPException
 from web.address import KnownHosts
 from web.assets import made_file, page_file
 from web.backups import add_backups
-from web.guards import NO_KEY, SECURITY_HEADERS, carries_key, game_number, json_body, needs_key
+from web.guards import (
+    NO_KEY,
+    SECURITY_HEADERS,
+    STREAM_PATH,
+    carries_key,
+    game_number,
+    json_body,
+    needs_key,
+    streams_as_paired,
+)
 from web.key import TableKey
 from web.pairing import add_pairing
 from web.protocol import RefusedError, Table
@@ -30,7 +39,7 @@ def create_app(
     app = Flask(__name__, static_folder=None)
     _add_guards(app, table, key, open_table, KnownHosts(names))
     _add_page(app, table)
-    _add_play(app, table, streams)
+    _add_play(app, table, key, streams)
     _add_history(app, table)
     _add_teaching(app, table)
     add_pairing(app, table, key, open_table)
@@ -81,20 +90,20 @@ def _add_page(app: Flask, table: Table) -> None:
         return page_file(name, request)
 
 
-def _add_play(app: Flask, table: Table, streams: Streams) -> None:
+def _add_play(app: Flask, table: Table, key: TableKey, streams: Streams) -> None:
     @app.get("/api/state")
     def state() -> Response:
         response = json_reply(table.translated(table.snapshot(), _lang()))
         response.headers["X-Table-Time"] = f"{table.now():.3f}"
         return response
 
-    @app.get("/api/events")
+    @app.get(STREAM_PATH)
     def events() -> Response:
-        if not streams.reserve():
+        if not (release := streams.reserve(paired=streams_as_paired(request, key))):
             raise RefusedError(f"All {MAX_STREAMS} streams are in use. Poll /api/state instead.", 503)
         disconnected = request.environ.get("waitress.client_disconnected", lambda: False)
         response = Response(streams.follow(disconnected, _lang()), mimetype="text/event-stream")
-        response.call_on_close(streams.release)
+        response.call_on_close(release)
         return response
 
     @app.get("/api/moves")

@@ -9,6 +9,8 @@ from web.words import translatable
 
 MAX_BODY_BYTES = 4096
 MAX_NESTING = 4
+STREAM_PATH = "/api/events"
+STREAM_COOKIE = "maya-stream"
 UPLOAD_PATH = "/api/restore"
 MAX_UPLOAD_BYTES = 16 * 2**20
 NO_KEY = translatable("This takes the table key, which `maya-bridge pair` shows.")
@@ -33,6 +35,10 @@ def needs_key(request: Request, open_table: bool) -> bool:
 
 def carries_key(request: Request, key: TableKey) -> bool:
     return is_the_key(request.headers.get("Authorization", ""), key)
+
+
+def streams_as_paired(request: Request, key: TableKey) -> bool:
+    return carries_key(request, key) or key.has_sealed(STREAM_PATH, request.cookies.get(STREAM_COOKIE, ""))
 
 
 def is_the_key(authorization: str, key: TableKey) -> bool:

@@ -64,6 +64,13 @@ class TableKey:
             self._note_loss(False)
         return right
 
+    def seal(self, text: str) -> str:
+        """Only the present key gives this, and it does not give the key away."""
+        return hmac.digest(self.current().encode(), text.encode(), "sha256")[:12].hex()
+
+    def has_sealed(self, text: str, offered: str) -> bool:
+        return hmac.compare_digest(offered.encode(errors="replace"), self.seal(text).encode())
+
     def _note_loss(self, lost: bool) -> None:
         self.was_lost, self._expected = lost, False
         with contextlib.suppress(OSError):

@@ -1,11 +1,9 @@
 """The routes by which a phone comes by the table key."""
 
-import hmac
-
 from flask import Flask, Response, request
 
 from web.address import paired_url
-from web.guards import carries_key, json_body
+from web.guards import STREAM_COOKIE, STREAM_PATH, carries_key, json_body
 from web.key import TableKey
 from web.protocol import RefusedError, Table
 from web.qr import qr_rows
@@ -19,7 +17,13 @@ PAUSED = translatable("A phone is being paired. Play goes on when the taps stop.
 def add_pairing(app: Flask, table: Table, key: TableKey, open_table: bool) -> None:
     @app.get("/api/access")
     def access() -> Response:
-        return json_reply({"paired": carries_key(request, key), "open_table": open_table})
+        paired = carries_key(request, key)
+        response = json_reply({"paired": paired, "open_table": open_table})
+        if paired:
+            # A browser cannot send the key with a stream. This gets it a place there, and nothing else.
+            seal = key.seal(STREAM_PATH)
+            response.set_cookie(STREAM_COOKIE, seal, path=STREAM_PATH, httponly=True, samesite="Strict")
+        return response
 
     @app.post("/api/pair")
     def pair() -> Response:
@@ -35,20 +39,14 @@ def add_pairing(app: Flask, table: Table, key: TableKey, open_table: bool) -> No
     @app.post("/api/pairing")
     def pair_at_the_table() -> Response:
         ticket = json_body(request).get("ticket")
-        current = key.current()
         if ticket is None:
             progress = table.pairing.begin(request.remote_addr or "")
-            return json_reply({**progress, "ticket": _sealed(progress["ticket"], current)})
+            # Sealed, so that renewing the key voids it.
+            return json_reply({**progress, "ticket": f"{progress['ticket']}.{key.seal(progress['ticket'])}"})
         if not isinstance(ticket, str):
             raise RefusedError("The ticket must be the text that this route gave.")
-        bare = ticket.partition(".")[0]
-        valid = hmac.compare_digest(ticket.encode(), _sealed(bare, current).encode())
-        if not (valid and (found := table.pairing.progress(bare))):
+        (bare, _, seal), current = ticket.partition("."), key.current()
+        if not (key.has_sealed(bare, seal) and (found := table.pairing.progress(bare))):
             return json_reply({"status": "expired"})
         answer = {**found, "ticket": ticket}
         return json_reply(answer | {"key": current} if found["status"] == "paired" else answer)
-
-
-def _sealed(ticket: str, key: str) -> str:
-    """A ticket is good only for the key under which it was given, so renewing the key voids it."""
-    return f"{ticket}.{hmac.digest(key.encode(), ticket.encode(), 'sha256')[:12].hex()}"

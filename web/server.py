@@ -14,14 +14,14 @@ from waitress.server import create_server
 
 from web.address import DEFAULT_PORT, page_url, paired_url
 from web.app import create_app
-from web.connections import MAX_CONNECTIONS, channel_class
+from web.connections import MAX_CONNECTIONS, Workers, channel_class
 from web.key import TableKey
 from web.protocol import Table
 from web.setup import SetUp
-from web.streams import MAX_STREAMS, Streams
+from web.streams import Streams
 
-_SPARE_THREADS = 8
 _BUFFER_BYTES = 65536
+_REQUEST_BYTES = 16384
 _DEAD_PHONE_MILLISECONDS = 20_000
 
 
@@ -57,15 +57,15 @@ class PageServer:
             create_app(table, key, self._streams, open_table=open_table, names=(host, *names), set_up=set_up),
             map=self._sockets,
             sockets=[listener],
-            threads=MAX_STREAMS + _SPARE_THREADS,
+            _dispatcher=Workers(),  # type: ignore[arg-type]
             connection_limit=2 * MAX_CONNECTIONS,  # At this it would stop accepting.
             asyncore_use_poll=True,
             channel_timeout=30,
             channel_request_lookahead=1,  # Lets a stream see that its client has gone.
             outbuf_high_watermark=_BUFFER_BYTES,
             outbuf_overflow=2**30,  # Never spill to the SD card.
-            max_request_body_size=_BUFFER_BYTES,
-            max_request_header_size=_BUFFER_BYTES,
+            max_request_body_size=_REQUEST_BYTES,
+            max_request_header_size=_REQUEST_BYTES,
             log_socket_errors=False,
             ident="maya-bridge",
         )
@@ -113,6 +113,8 @@ def _listen(host: str, port: int) -> socket.socket:
         listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
     except (OSError, OverflowError, ValueError) as error:
         raise ServerError(f"cannot serve the page on {host} port {port}: {_cause(error)}") from None
+    # Or the kernel would keep megabytes for each connection that does not read.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BUFFER_BYTES)
     if hasattr(socket, "TCP_USER_TIMEOUT"):
         # Nothing else frees the stream of a phone that has stopped reading.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAD_PHONE_MILLISECONDS)

@@ -9,6 +9,8 @@ from queue import Empty, SimpleQueue
 from web.protocol import Json, Table
 
 MAX_STREAMS = 32
+PAIRED_STREAMS = 8
+"""Beyond those, for paired phones alone."""
 PING_SECONDS = 3
 _BACKLOG = 16
 """A stream that falls further behind skips states. Each state is whole, so the last is all that it needs."""
@@ -25,14 +27,15 @@ class Streams:
         """Each stream's inbox, and the language that it asked for."""
         self._closed = False
         self._places = threading.BoundedSemaphore(MAX_STREAMS)
+        self._paired_places = threading.BoundedSemaphore(PAIRED_STREAMS)
         self._unsubscribe = table.subscribe(self._publish)
 
-    def reserve(self) -> bool:
-        """Takes a place for one stream, if any is free. A stream holds one of the server's threads."""
-        return self._places.acquire(blocking=False)
-
-    def release(self) -> None:
-        self._places.release()
+    def reserve(self, *, paired: bool) -> Callable[[], None] | None:
+        """Takes a place for one stream, if any is free, and gives the way to free it. Each holds a thread."""
+        for places in (self._paired_places, self._places) if paired else (self._places,):
+            if places.acquire(blocking=False):
+                return places.release
+        return None
 
     def follow(self, disconnected: Callable[[], bool], lang: str | None = None) -> Iterator[bytes]:
         """The present state and then each new one, until the client or the server goes."""

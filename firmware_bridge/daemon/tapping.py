@@ -25,6 +25,7 @@ PLAYED = 10.0
 """After this it is no tap, however slow the hand."""
 QUIET = 8.0
 """The taps have stopped when none has come for this long."""
+_MOMENT = 0.5
 _SLIPS = 2
 
 
@@ -82,7 +83,7 @@ class Tapping:
         self._playing = False
         """Whether more than one stone has moved since the platform was last as at the start."""
         self._lifts = 0
-        self._lifted_at = self._waited_until = 0.0
+        self._paused_at = self._lifted_at = self._waited_until = 0.0
 
     @property
     def false_alarm(self) -> bool:
@@ -126,8 +127,8 @@ class Tapping:
                 self.end("paired", finished)
                 self.paired, self._levels = True, levels.values
                 return self._stop(t) or [levels]
-        # The table starts from the levels before this change, so that it sees the change being made.
-        passed = self._watch(t) if self._is_play(self.down) else []
+        # The table starts from how it stood a moment ago, so that this change is one that it watches.
+        passed = self._watch(max(t - _MOMENT, self._paused_at)) if self._is_play(self.down) else []
         self._levels = levels.values
         return passed if self.paused else [*passed, levels]
 
@@ -169,7 +170,7 @@ class Tapping:
         self.end("wrong", [attempt for attempt in self.waiting if attempt.status == "wrong"])
         if self.paused or not self.begun:
             return []
-        self.paused = True
+        self.paused, self._paused_at = True, now
         return [Offline(now, PAUSED)]
 
     def _watch(self, now: float) -> list[Measurement]:

@@ -8,13 +8,13 @@ from tests.demo_process import PATIENCE
 
 
 class Listener:
-    def __init__(self, port):
+    def __init__(self, port, header=""):
         self.socket = socket.socket()
         self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 65536)
         self.socket.settimeout(PATIENCE)
         self.socket.connect(("127.0.0.1", port))
         # HTTP/1.0 spares the test from undoing chunks.
-        self.socket.sendall(b"GET /api/events HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")
+        self.socket.sendall(f"GET /api/events HTTP/1.0\r\nHost: 127.0.0.1\r\n{header}\r\n".encode())
         self._lines = self.socket.makefile("rb")
         self.status = int(self._lines.readline().split()[1])
 
@@ -32,10 +32,10 @@ class Listener:
 
 
 @contextmanager
-def listeners(port, count):
+def listeners(port, count, header=""):
     with ExitStack() as stack:
         opened = []
         for _ in range(count):
-            opened.append(Listener(port))
+            opened.append(Listener(port, header))
             stack.callback(opened[-1].close)
         yield opened

@@ -2,7 +2,9 @@ import resource
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+import threading
+from contextlib import ExitStack, closing, contextmanager
+from http.client import HTTPConnection
 
 import pytest
 
@@ -10,9 +12,10 @@ from tests.demo_process import Demo, lit, request, wait_until
 from tests.web.listeners import listeners
 from web import streams
 from web.address import page_url
+from web.connections import MAX_UNREAD_BYTES
 from web.guards import MAX_UPLOAD_BYTES
 from web.server import PageServer, ServerError
-from web.streams import MAX_STREAMS
+from web.streams import MAX_STREAMS, PAIRED_STREAMS
 
 
 def answer(port, method, path, headers=None):
@@ -85,6 +88,65 @@ def test_a_stream_too_many_is_refused_until_one_closes(server):
         assert (status, "Poll" in body["error"]) == (503, True)
         phones[0].close()
         wait_until(lambda: status_of_another() == 200)
+
+
+def test_watchers_leave_paired_phones_their_streams(server, key):
+    with listeners(server.port, MAX_STREAMS):
+        with listeners(server.port, 1, "Cookie: maya-stream=guess\r\n") as [stranger]:
+            assert stranger.status == 503
+        with listeners(
+            server.port, PAIRED_STREAMS + 1, f"Authorization: Bearer {key.current()}\r\n"
+        ) as paired:
+            assert [phone.status for phone in paired] == [200] * PAIRED_STREAMS + [503]
+
+
+@contextmanager
+def never_reading(port, count, requests):
+    with ExitStack() as stack:
+        for _ in range(count):
+            client = stack.enter_context(socket.socket())
+            client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
+            client.connect(("127.0.0.1", port))
+            client.sendall(b"GET /api/trace HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n" * requests)
+        yield
+
+
+@pytest.mark.parametrize("requests", [1, 100])
+def test_clients_that_never_read_hold_no_thread_and_little_memory(staged, key, requests):
+    served = []
+    staged.trace = lambda: served.append(1) or ["x" * 500_000]
+    server = PageServer(staged, key, port=0, open_table=True)
+    server.start()
+
+    def unread():
+        return sum(channel.total_outbufs_len for channel in list(server._waitress.active_channels.values()))
+
+    with ExitStack() as stack, never_reading(server.port, 60, requests):
+        stack.callback(server.stop)
+        wait_until(lambda: len(served) >= 60, seconds=15)
+        assert answer(server.port, "GET", "/api/state")[0] == 200
+        wait_until(lambda: unread() <= MAX_UNREAD_BYTES, seconds=15)
+        assert len(served) <= 3 * 60
+
+
+def test_a_paired_phone_does_not_queue_behind_the_others(server, staged, key):
+    let_go, snapshot = threading.Event(), staged.snapshot
+    staged.snapshot = lambda: let_go.wait(60) and snapshot()
+    headers = {"Authorization": f"Bearer {key.current()}", "Content-Type": "application/json"}
+    with ExitStack() as stack:
+        stack.callback(let_go.set)
+        for _ in range(60):
+            client = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            client.sendall(b"GET /api/state HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+        assert request(server.port, "POST", "/api/undo", "{}", headers).status == 200
+
+
+def test_a_connection_serves_one_request_after_another(server):
+    with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+        for _ in range(200):
+            connection.request("GET", "/api/moves")
+            response = connection.getresponse()
+            assert (response.read(), response.will_close) == (b'{"legal_moves":[]}', False)
 
 
 def test_a_huge_body_is_refused_before_it_is_sent(server):

@@ -48,11 +48,12 @@ def test_a_result_missed_while_asleep_is_shown_though_the_next_game_has_begun(ph
     expect(phone.find("#alerts")).to_be_empty()
 
 
-def test_it_polls_when_the_streams_are_full(server, staged, phones):
+def test_a_watcher_polls_when_the_streams_are_full_and_a_paired_phone_need_not(server, staged, phones):
     with listeners(server.port, MAX_STREAMS):
-        phone = phones(server.paired_url)
+        phone, paired = phones(server.url), phones(server.paired_url)
         tell(phone, staged, "Polled.")
         assert phone.announced == ["Polled."]
+        assert (bool(phone.errors), paired.announced, paired.errors) == (True, ["Polled."], [])
     phone.errors = [error for error in phone.errors if "503" not in error]
 
 
