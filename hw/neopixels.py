@@ -68,7 +68,7 @@ def _explain(error: Exception, strip: Strip) -> str:
         remedy = translatable("rpi_ws281x does not know this Pi: upgrade it, or use the pico build")
     else:
         remedy = translatable(
-            "GPIO{pin} needs root: use sudo, and run the installer again so that the service has it"
+            "GPIO{pin} needs root: run the installer again, so that the service has it"
         ).format(pin=strip.pin)
     return translatable("The LEDs do not work ({said}). {remedy}.").format(said=said, remedy=remedy)
 
@@ -127,7 +127,7 @@ class _Writer:
                 self._chain.show()
             except Exception as error:
                 self._problem = translatable(
-                    "The LEDs have stopped ({error}). Run `maya-bridge doctor`."
+                    "The LEDs have stopped ({error}). Set-up can check them."
                 ).format(error=error)
             else:
                 written, self._problem = pixels, None

@@ -11,17 +11,29 @@ from firmware_bridge.cli.workshop import config_option
 @click.option(
     "--redo",
     metavar="PART",
-    help="Only a cell (b2), a kind of stone (red), zeros or lights. With all, drop unfinished work.",
+    help="Only a cell (b2), a kind of stone (red), zeros or lights. With all, begin anew.",
 )
-def calibrate(config: Path | None, redo: str | None) -> None:
+@click.option("--discard", is_flag=True, help="Only drop unfinished work. A finished calibration stays.")
+def calibrate(config: Path | None, redo: str | None, discard: bool) -> None:
     """Learn the wiring order, the sensors and the stones, step by step."""
     from firmware_bridge.cli.bench import Bench, OwnBench, borrow
     from firmware_bridge.cli.guide import follow
+    from firmware_bridge.commissioning.progress import Shelf
     from firmware_bridge.config.calibration import calibration_in_force, calibration_path
     from firmware_bridge.config.saving import check_writable
     from firmware_bridge.config.settings import load_settings
+    from firmware_bridge.rules.typography import plain
 
     settings = load_settings(config)
+    if discard:
+        if redo:
+            raise click.UsageError("give --discard or --redo, not both")
+        unfinished = (shelf := Shelf.beside(settings)).load()
+        shelf.discard()
+        click.echo(
+            "The unfinished calibration is discarded." if unfinished else "There is no unfinished one."
+        )
+        return
     bench: Bench | None = borrow(settings)
     if bench:
         click.echo("The service lends the board, and play waits meanwhile.")
@@ -31,7 +43,8 @@ def calibrate(config: Path | None, redo: str | None) -> None:
     with closing(bench):
         if redo is None and bench.look()["unfinished"]:
             click.echo("Going on where the last calibration stopped. To begin anew, add --redo all.")
-        bench.act("calibrate", {"redo": redo and redo.lower()})
+        part = redo and plain(redo)
+        bench.act("calibrate", {"redo": part})
         click.echo("Each act is saved, so Ctrl+C is safe at any time.")
-        follow(bench)
+        follow(bench, part)
     click.echo(f"Saved {calibration_in_force(settings)}. The board is ready to play.")

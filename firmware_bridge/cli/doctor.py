@@ -22,12 +22,25 @@ def doctor(config: Path | None) -> None:
     failed = []
     for finding in _findings(load_settings(config)):
         mark = click.style("ok     ", fg="green") if finding["ok"] else click.style("PROBLEM", fg="red")
-        click.echo(wrapped(f"{mark}  {finding['subject']:12} ", finding["text"]))
+        text = " ".join([finding["text"], *_commands(finding)])
+        click.echo(wrapped(f"{mark}  {finding['subject']:12} ", text))
         if not finding["ok"]:
             failed.append(finding["subject"])
     if failed:
         raise BridgeError(f"the board is not ready: see {', '.join(dict.fromkeys(failed))} above")
     click.echo("All is well.")
+
+
+def _commands(finding: Mapping[str, Any]) -> Iterator[str]:
+    """A finding names no command, since the page shows it too and has buttons for the same."""
+    if finding["ok"]:
+        return
+    if finding["name"] == "calibration":
+        yield "Use Set-up on the phone, or `maya-bridge calibrate`."
+    elif finding["name"] == "port" and "firmware" in finding["text"]:
+        yield "The command for that is `maya-bridge flash`."
+    elif finding["message"]["key"] == "finding.needs_root":
+        yield "In a terminal, use sudo."
 
 
 def _findings(settings: "Settings") -> Iterator[Mapping[str, Any]]:

@@ -16,13 +16,14 @@ _BAR = 15
 _GIVES_UP = ("calibrate.mend_sensors", "calibrate.mend_cells", "calibrate.mend_stones", "calibrate.unsaved")
 
 
-def follow(bench: Bench) -> None:
+def follow(bench: Bench, redo: str | None) -> None:
     """Until the calibration is saved. Raises BridgeError if the maker gives up."""
     shown: State = {}
     while True:
         workshop = bench.look()
         if not (asked := workshop["calibration"]):
-            bench.act("calibrate", {})  # The service has opened the board afresh.
+            # The service has opened the board afresh. A redo that has learnt nothing yet begins again.
+            bench.act("calibrate", {} if workshop["unfinished"] else {"redo": redo})
             continue
         asked = {**asked, "news": [workshop["offline"]] if workshop["offline"] else asked["news"]}
         if asked["step"] == "done":

@@ -34,6 +34,10 @@ def init(build: str, platform: str, config: Path | None) -> None:
         raise BridgeError("this file exists: edit it, or move it away to start again", file=str(path))
     write_atomically(path, settings_text(settings).encode())
     option = f" --config {shlex.quote(str(path))}" if config else ""
-    steps = ["flash"] * build_named(build).has_firmware + ["doctor", "calibrate", "run"]
+    playable = settings.setup.platform.has_line
+    steps = ["flash"] * build_named(build).has_firmware
+    steps += ["doctor", "calibrate", "run"] if playable else ["monitor"]
+    if not playable:
+        click.echo("No code can be made on that platform, so it serves only to try sensors out.")
     click.echo(f"Wrote {path}. Check its colours and pins, and then run:")
     click.echo("\n".join(f"  maya-bridge {step}{option}" for step in steps))

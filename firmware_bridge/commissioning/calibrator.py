@@ -93,23 +93,23 @@ class Calibrator:
         }
 
     def _run(self) -> Talk[None]:
-        job = self.job
+        job, walk = self.job, Walk(self.job)
         while not (job.progress.rest and walk_is_done(job)):
             self._step = "cells" if job.progress.rest else "empty"
-            yield from Walk(job).run() if job.progress.rest else measure_zeros(job)
+            yield from walk.run() if job.progress.rest else measure_zeros(job)
         self._step = "stones"
         yield from Stones(job).run()
-        yield from self._save()
         if self._has_chamber:
             self._step = "chamber"
             yield from try_chamber(job)
+        yield from self._save()  # Last, since only unsaved work is taken up again after an interruption.
         self._step = "done"
         while True:
             yield Prompt(Message("calibrate.done"))
 
     def _save(self) -> Talk[None]:
         job = self.job
-        calibration = job.progress.calibration(job.settings, linear=job.build.linear)
+        calibration = job.progress.calibration(job.settings, job.earlier, linear=job.build.linear)
         while not self.saved:
             try:
                 job.shelf.finish(calibration)

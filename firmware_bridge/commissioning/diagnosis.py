@@ -1,16 +1,23 @@
 """What `doctor` checks, from the computer down to each sensor."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from firmware_bridge.commissioning.margins import EMPTY_WANDER
 from firmware_bridge.commissioning.resting import Rest, problems_at_rest
 from firmware_bridge.commissioning.workbench import Workbench
 from firmware_bridge.config.build import Build, Finding
-from firmware_bridge.config.calibration import Calibration, calibration_in_force, load_calibration
+from firmware_bridge.config.calibration import (
+    Calibration,
+    calibration_in_force,
+    load_calibration,
+    usable_part,
+)
+from firmware_bridge.config.schema import Settings
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message, verbatim
-from firmware_bridge.rules import Cell
+from firmware_bridge.rules import Cell, Stone
 from firmware_bridge.wording import sentence, worded
 
 WATCH_SECONDS = 1.0
@@ -36,18 +43,28 @@ def computer_findings(build: Build[Any]) -> Iterator[Finding]:
     yield Finding(
         "settings", Message("finding.settings", path=str(settings.path), build=settings.build, n=cells)
     )
+    if not settings.setup.platform.has_line:
+        yield Finding("settings", Message("setup.no_line"), ok=False)
     yield from build.checks()
+    yield _calibration_finding(settings)
+
+
+def _calibration_finding(settings: Settings) -> Finding:
     saved = calibration_in_force(settings)
     try:
         load_calibration(settings)
     except BridgeError as error:
+        if cells := new_cells(usable_part(settings), settings):
+            return Finding("calibration", Message("finding.new_cells", cells=cells), ok=False)
         problem = Message("finding.bad_calibration", detail=str(error))
-        yield Finding("calibration", problem if saved else Message("finding.uncalibrated"), ok=False)
-    else:
-        yield Finding(
-            "calibration",
-            Message("finding.calibrated", path=str(saved)) if saved else Message("finding.usual_order"),
-        )
+        return Finding("calibration", problem if saved else Message("finding.uncalibrated"), ok=False)
+    found = Message("finding.calibrated", path=str(saved)) if saved else Message("finding.usual_order")
+    return Finding("calibration", found)
+
+
+def new_cells(part: Calibration | None, settings: Settings) -> list[Cell]:
+    """Those by which the platform has outgrown a calibration."""
+    return [cell for cell in settings.setup.platform.cells if cell not in part.cells] if part else []
 
 
 def link_finding(build: Build[Any], problem: str | None) -> Finding:
@@ -61,6 +78,7 @@ def board_findings(
     watched: Watched,
     cells: Mapping[int, Cell],
     calibration: Calibration | None,
+    game_stones: Mapping[Cell, Stone],
 ) -> Iterator[Finding]:
     settings = build.settings
     if not bench.scans:
@@ -74,7 +92,8 @@ def board_findings(
     if settings.leds.pin != "none":
         problem = bench.led_problem
         yield Finding("leds", verbatim(problem) if problem else Message("finding.leds"), ok=not problem)
-    yield from _sensors(build, Rest.of(bench.latest(watched.scans), linear=build.linear), cells, calibration)
+    rest = Rest.of(bench.latest(watched.scans), linear=build.linear)
+    yield from _sensors(build, rest, cells, calibration, game_stones)
     if watched.scans < _FEWEST_SCANS:
         yield Finding("speed", Message("finding.slow", scans=watched.scans), ok=False)
     if settings.chamber.pin != "none":
@@ -86,8 +105,14 @@ def board_findings(
 
 
 def _sensors(
-    build: Build[Any], rest: Rest, cells: Mapping[int, Cell], calibration: Calibration | None
+    build: Build[Any],
+    rest: Rest,
+    cells: Mapping[int, Cell],
+    calibration: Calibration | None,
+    game_stones: Mapping[Cell, Stone],
 ) -> Iterator[Finding]:
+    covered = _zeros_under(game_stones, rest, calibration) if calibration else {}
+    rest = replace(rest, level=tuple(covered.get(channel, level) for channel, level in enumerate(rest.level)))
     problems, faults = problems_at_rest(build, rest, cells), rest.faults()
     drifted = [
         cell
@@ -99,4 +124,16 @@ def _sensors(
     for problem in problems:
         yield Finding("sensors", problem, ok=False)
     if not problems:
-        yield Finding("sensors", Message("rest.at_rest", n=len(build.settings.setup.platform.cells)))
+        key = "rest.under_stones" if covered else "rest.at_rest"
+        yield Finding("sensors", Message(key, n=len(build.settings.setup.platform.cells)))
+
+
+def _zeros_under(stones: Mapping[Cell, Stone], rest: Rest, calibration: Calibration) -> dict[int, float]:
+    """By channel, for the sensors that read as they should under these stones."""
+    profile, zeros = calibration.profile(), {}
+    for cell in stones.keys() & calibration.cells.keys():
+        known = calibration.cells[cell]
+        change = rest.level[known.channel] - known.zero
+        if profile.may_be(change / known.gain, stones[cell]) if rest.linear else change:
+            zeros[known.channel] = known.zero
+    return zeros

@@ -1,5 +1,6 @@
 """What a calibration has learnt so far. It is saved after every act, and each part can be forgotten alone."""
 
+import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from firmware_bridge.config.calibration import (
     usual_chain,
 )
 from firmware_bridge.config.places import beside_settings, service_file
-from firmware_bridge.config.saving import write_atomically, write_for_service
+from firmware_bridge.config.saving import remove, write_atomically, write_for_service
 from firmware_bridge.config.schema import Index, Settings
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Cell, Stone
@@ -48,6 +49,8 @@ class Progress(Struct, frozen=True, kw_only=True):
     version: Literal[1] = 1
     build: str
     kinds: tuple[Stone, ...]
+    walker: Stone = ""
+    """The kind that walks over the cells. It stays the same if the colours change sides meanwhile."""
     rest: dict[Index, Resting] = {}
     """The channels that looked sound under the empty platform."""
     sensors: dict[Cell, Sensor] = {}
@@ -68,6 +71,7 @@ class Progress(Struct, frozen=True, kw_only=True):
         return cls(
             build=settings.build,
             kinds=settings.setup.kinds,
+            walker=_usual_walker(settings),
             sensors={cell: Sensor(channel) for cell, (channel, _) in wires.items()},
             pixels={cell: pixel for cell, (_, pixel) in wires.items()},
         )
@@ -75,14 +79,18 @@ class Progress(Struct, frozen=True, kw_only=True):
     @classmethod
     def of(cls, calibration: Calibration, settings: Settings) -> "Progress":
         """All but the zeros, which are measured again before anything is redone."""
-        unit, cells = calibration.signature.get(walking_stone(settings), 1), calibration.cells
-        return cls(
-            build=settings.build,
-            kinds=settings.setup.kinds,
-            sensors={cell: Sensor(known.channel, known.gain * unit) for cell, known in cells.items()},
-            pixels={cell: known.pixel for cell, known in cells.items()},
+        fresh, cells = cls.fresh(settings), calibration.cells
+        signature = calibration.signature or dict.fromkeys(fresh.kinds, 1)  # Switches tell no kinds.
+        walker = fresh.walker if fresh.walker in signature else next(iter(signature))
+        unit = signature[walker]
+        return replace(
+            fresh,
+            walker=walker,
+            sensors=fresh.sensors
+            | {c: Sensor(known.channel, known.gain * unit) for c, known in cells.items()},
+            pixels=fresh.pixels | {cell: known.pixel for cell, known in cells.items()},
             unit=unit,
-            stones={kind: {"": calibration.signature.get(kind, 1)} for kind in settings.setup.kinds},
+            stones={kind: {"": signature[kind]} for kind in fresh.kinds if kind in signature},
             redoing=True,
         )
 
@@ -112,21 +120,57 @@ class Progress(Struct, frozen=True, kw_only=True):
         gone = set(cells)
         return replace(self, sensors={cell: s for cell, s in self.sensors.items() if cell not in gone})
 
+    def rescaled(self, factor: float) -> "Progress":
+        """As if a stone that reads this much more had walked. The gains stay the same."""
+        sensors = {cell: Sensor(s.channel, round(s.response * factor, 1)) for cell, s in self.sensors.items()}
+        return replace(self, sensors=sensors, unit=self.unit * factor)
+
     def without_stone(self, kind: Stone) -> "Progress":
         return replace(self, stones={other: seen for other, seen in self.stones.items() if other != kind})
 
-    def calibration(self, settings: Settings, *, linear: bool) -> Calibration:
-        """A cell that no pixel lit gets a spare one, in the usual order."""
-        cells = settings.setup.platform.cells
-        spare = (n for n in range(max(settings.leds.count, len(cells))) if n not in self.pixels.values())
-        unlit = [cell for cell in usual_chain(settings) if cell not in self.pixels]
-        pixels = self.pixels | dict(zip(unlit, spare, strict=False))
-        learnt = {}
-        for cell in cells:
+    def calibration(self, settings: Settings, earlier: Calibration | None, *, linear: bool) -> Calibration:
+        """What was not measured is taken from the `earlier` one, where that still holds."""
+        pixels, learnt = self._all_pixels(settings, earlier), {}
+        for cell in settings.setup.platform.cells:
             channel = self.sensors[cell].channel
             learnt[cell] = CellCalibration(channel, pixels[cell], self.rest[channel].level, self.gain(cell))
-        signature = {kind: round(usual, 1) for kind, usual in self.signature.items() if linear}
-        return Calibration(build=self.build, noise=self.noise, signature=signature, cells=learnt)
+        return Calibration(
+            build=self.build,
+            noise=self.noise,
+            signature={kind: round(usual, 1) for kind, usual in self.signature.items() if linear},
+            cells=learnt,
+            spare=self._spare_cells(learnt, earlier) if earlier else {},
+        )
+
+    def _all_pixels(self, settings: Settings, earlier: Calibration | None) -> dict[Cell, int]:
+        """A cell that no pixel lit keeps the one that it had, or else gets a free one in the usual order."""
+        had = {cell: known.pixel for cell, known in earlier.cells.items()} if earlier else {}
+        pixels = {cell: n for cell, n in had.items() if n not in self.pixels.values()} | self.pixels
+        chain = usual_chain(settings)
+        free = (n for n in range(max(settings.leds.count, len(chain))) if n not in pixels.values())
+        return pixels | dict(zip((cell for cell in chain if cell not in pixels), free, strict=False))
+
+    def _spare_cells(
+        self, learnt: dict[Cell, CellCalibration], earlier: Calibration
+    ) -> dict[Cell, CellCalibration]:
+        """Those off the platform are kept, unless the board has been wired anew or their wires are taken."""
+        rescalings = [
+            new.gain / (old.gain or 1)
+            for cell, old in earlier.cells.items()
+            if ((new := learnt[cell]).channel, new.pixel) == (old.channel, old.pixel)
+        ]
+        if len(rescalings) * 2 <= len(earlier.cells):
+            return {}
+        pixels = {known.pixel for known in learnt.values()}
+        return {
+            cell: replace(
+                old,
+                zero=self.rest[old.channel].level if old.channel in self.rest else old.zero,
+                gain=round(old.gain * middle(rescalings), 3),
+            )
+            for cell, old in earlier.spare.items()
+            if old.channel not in self.cell_of and old.pixel not in pixels
+        }
 
     def fitted_to(self, settings: Settings) -> "Progress":
         """As much of it as holds under these settings."""
@@ -142,6 +186,7 @@ class Progress(Struct, frozen=True, kw_only=True):
         return replace(
             self,
             kinds=kinds,
+            walker=next((kind for kind in kinds if names.get(kind) == self.walker), _usual_walker(settings)),
             rest=rest if all(sensor.channel in rest for sensor in sensors.values()) else {},
             sensors=sensors,
             silent=tuple(cell for cell in self.silent if cell in cells),
@@ -150,7 +195,7 @@ class Progress(Struct, frozen=True, kw_only=True):
         )
 
 
-def walking_stone(settings: Settings) -> Stone:
+def _usual_walker(settings: Settings) -> Stone:
     """With the usual magnets, West's are the strongest that do not saturate a sensor."""
     return settings.setup.west[0]
 
@@ -192,9 +237,12 @@ class Shelf:
 
     def finish(self, calibration: Calibration) -> None:
         self.save(calibration, self.settings)
-        for path in self._paths():
-            with suppress(OSError):
-                path.unlink()
+        with suppress(BridgeError):
+            self.discard()
+
+    def discard(self) -> None:
+        for path in filter(os.path.lexists, self._paths()):
+            remove(path)
 
     def _paths(self) -> list[Path]:
         return list(dict.fromkeys([self.path, service_file(self.settings, _NAME)]))

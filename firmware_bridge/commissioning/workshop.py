@@ -1,12 +1,19 @@
 """All that can be done with a board while it is not played on. The caller brings the clock and the thread."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
 
 from firmware_bridge.commissioning.calibrator import Calibrator
-from firmware_bridge.commissioning.diagnosis import WATCH_SECONDS, Watched, board_findings, finding_state
+from firmware_bridge.commissioning.diagnosis import (
+    WATCH_SECONDS,
+    Watched,
+    board_findings,
+    finding_state,
+    new_cells,
+)
 from firmware_bridge.commissioning.led_test import show_led_test
 from firmware_bridge.commissioning.picture import sensor_picture
 from firmware_bridge.commissioning.progress import Progress, Shelf
@@ -14,13 +21,14 @@ from firmware_bridge.commissioning.resting import Rest
 from firmware_bridge.commissioning.steps.talk import Job, Pointed
 from firmware_bridge.commissioning.workbench import Scan, Workbench
 from firmware_bridge.config.build import Build, Finding
-from firmware_bridge.config.calibration import Calibration
+from firmware_bridge.config.calibration import Calibration, usable_part
 from firmware_bridge.config.hardware import open_all_channels
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message, verbatim
+from firmware_bridge.rules import Cell, Stone
 from firmware_bridge.wording import worded
 
-ACTIONS = ("calibrate", "answer", "pause", "check", "lights")
+ACTIONS = ("calibrate", "answer", "discard", "pause", "check", "lights")
 _SCANS_PER_GLANCE = 10
 _PICTURE_SCANS = 40
 _FIRST_READING_SECONDS = 3.0
@@ -43,12 +51,21 @@ class _Lights(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Workshop:
-    def __init__(self, build: Build[Any], calibration: Calibration | None, shelf: Shelf) -> None:
-        """Opens the hardware, or raises HardwareError."""
+    def __init__(
+        self,
+        build: Build[Any],
+        calibration: Calibration | None,
+        shelf: Shelf,
+        game_stones: Mapping[Cell, Stone] | None = None,
+    ) -> None:
+        """Opens the hardware, or raises HardwareError. The `game_stones` may stay during the checks."""
         self.build = build
         self._bench = Workbench(open_all_channels(build), build.settings.leds.count)
         self._shelf = shelf
+        self._game_stones = game_stones or {}
         self.calibration = calibration
+        self._part = None if calibration else usable_part(build.settings)
+        """What is still good of a calibration that the settings have outgrown."""
         self.progress = shelf.load()
         """That of an unfinished calibration."""
         self._calibrator: Calibrator | None = None
@@ -59,6 +76,10 @@ class Workshop:
         self._opened_at: float | None = None
         self._lights_since: float | None = None
         self._lights: Message | None = None
+
+    @property
+    def calibrating(self) -> bool:
+        return bool(self._calibrator and not self._calibrator.saved)
 
     def close(self) -> None:
         self._bench.hardware.close()
@@ -81,9 +102,10 @@ class Workshop:
     def act(self, action: str, body: Mapping[str, Any]) -> None:
         """One of `ACTIONS`. Raises BridgeError, and then changes nothing."""
         if action == "calibrate":
-            progress = self._progress_for(_parse(body, _Calibrate).redo)
+            self._calibrate(_parse(body, _Calibrate).redo)
+        elif action == "discard":
+            self._discard()
             self._stop()
-            self._calibrator = Calibrator(Job(self.build, self._bench, self._shelf, progress))
         elif action == "answer":
             answer = _parse(body, _Answer)
             if not self._calibrator:
@@ -108,6 +130,7 @@ class Workshop:
             "offline": bench.offline and worded(verbatim(bench.offline)),
             "calibrated": calibration is not None,
             "unfinished": self.progress is not None,
+            "new_cells": new_cells(self._part, build.settings),
             "calibration": self._calibrator and self._calibrator.state(),
             "sensors": sensors,
             "across": build.channels_across,
@@ -122,13 +145,30 @@ class Workshop:
         settings = self.build.settings
         if self.calibration:
             return Progress.of(self.calibration, settings)
-        return self.progress or Progress.fresh(settings)
+        return self.progress or (
+            Progress.of(self._part, settings) if self._part else Progress.fresh(settings)
+        )
+
+    def _calibrate(self, redo: str | None) -> None:
+        progress = self._progress_for(redo)
+        if redo == "all" or (redo and self.calibration):
+            with suppress(BridgeError):  # The new work will say so, if it cannot be saved either.
+                self._discard()
+        self._stop()
+        job = Job(self.build, self._bench, self._shelf, progress, self.calibration or self._part)
+        self._calibrator = Calibrator(job)
+
+    def _discard(self) -> None:
+        self._shelf.discard()
+        self.progress = None
 
     def _progress_for(self, redo: str | None) -> Progress:
         settings = self.build.settings
-        if redo is None or redo == "all":
-            return (redo is None and self.progress) or Progress.fresh(settings)
-        progress = (self.progress or self._known()).without_zeros()
+        if redo is None:
+            return self.progress or (Progress.fresh(settings) if self.calibration else self._known())
+        if redo == "all":
+            return Progress.fresh(settings)
+        progress = self._known().without_zeros()
         if redo == "zeros":
             return progress
         if redo == "lights":
@@ -143,8 +183,8 @@ class Workshop:
 
     def _take_note(self, calibrator: Calibrator) -> None:
         if calibrator.saved:
-            self.calibration, self.progress = calibrator.saved, None
-        elif calibrator.job.progress.rest:
+            self.calibration, self.progress, self._part = calibrator.saved, None, None
+        elif calibrator.job.has_learnt:
             self.progress = calibrator.job.progress
 
     def _stop(self) -> None:
@@ -158,8 +198,10 @@ class Workshop:
             self._watch_began = now, self._scans, bench.pulses
         if self._watch_began and now >= self._watch_began[0] + WATCH_SECONDS:
             watched = Watched(self._scans - self._watch_began[1], bench.pulses - self._watch_began[2])
-            cells = self._known().cell_of
-            self._findings = list(board_findings(self.build, bench, watched, cells, self.calibration))
+            cells, calibration = self._known().cell_of, self.calibration or self._part
+            self._findings = list(
+                board_findings(self.build, bench, watched, cells, calibration, self._game_stones)
+            )
 
 
 def _parse(body: Mapping[str, Any], kind: type[Body]) -> Body:

@@ -10,13 +10,15 @@ from typing import Annotated, Final, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from firmware_bridge.config.build import build_named, build_of
 from firmware_bridge.config.places import beside_settings, service_file
 from firmware_bridge.config.saving import write_atomically, write_for_service
 from firmware_bridge.config.schema import CellWires, Index, Settings
 from firmware_bridge.errors import BridgeError, quoted
-from firmware_bridge.rules import Cell, Stone
+from firmware_bridge.rules import Cell, Platform, Stone
+from firmware_bridge.rules.platform import MAX_SIDE
 from firmware_bridge.rules.setup import GOLD
 from firmware_bridge.rules.typography import plain
 from firmware_bridge.sensing.profile import SensorProfile
@@ -25,7 +27,8 @@ from firmware_bridge.textfile import read_file
 VERSION: Final = 1
 MAX_CALIBRATION_BYTES = 64 * 1024
 _NAME = "calibration.json"
-_REMEDY = "run `maya-bridge calibrate`"
+_REMEDY = "calibrate the board again"
+_FAINTEST_GAIN = 0.1
 
 T = TypeVar("T")
 
@@ -43,6 +46,8 @@ class Calibration(Struct, frozen=True, kw_only=True):
     noise: Annotated[float, Meta(ge=0, le=1023)] = SensorProfile.noise
     signature: dict[Stone, Annotated[float, Meta(ge=-2046, le=2046)]] = {}
     cells: dict[Cell, CellCalibration]
+    spare: dict[Cell, CellCalibration] = {}
+    """Cells that the platform does not have just now. In the file they stand among the others."""
 
     def profile(self) -> SensorProfile:
         if build_named(self.build).sensor_kind == "presence":
@@ -86,15 +91,27 @@ def load_calibration(settings: Settings) -> Calibration:
     if not build.linear and (wires := settings.wiring or _usual_wires(build.usual_channels(), settings)):
         cells = {cell: CellCalibration(*wires[cell]) for cell in settings.setup.platform.cells}
         return Calibration(build=settings.build, cells=cells)
-    raise BridgeError(f"the board has not been calibrated: {_REMEDY}", file=str(calibration_path(settings)))
+    raise BridgeError(
+        "the board has not been calibrated: run `maya-bridge calibrate`", file=str(calibration_path(settings))
+    )
+
+
+def usable_part(settings: Settings) -> Calibration | None:
+    """As much of the saved calibration as fits the settings. After a change it may lack cells or kinds."""
+    if path := calibration_in_force(settings):
+        with suppress(BridgeError):
+            return read_file(
+                path, lambda text: parse_calibration(text, settings, partly=True), MAX_CALIBRATION_BYTES
+            )
+    return None
 
 
 def read_calibration(path: Path, settings: Settings) -> Calibration:
     return read_file(path, lambda text: parse_calibration(text, settings), MAX_CALIBRATION_BYTES)
 
 
-def parse_calibration(text: str, settings: Settings) -> Calibration:
-    """Gives the cells of the settings' platform only, which may be a part of the one calibrated."""
+def parse_calibration(text: str, settings: Settings, *, partly: bool = False) -> Calibration:
+    """The settings' platform may be a part of the one calibrated. With `partly`, it may also be more."""
     try:
         version = msgspec.json.decode(text, type=_Versioned, strict=False).version
         if version != VERSION:
@@ -104,16 +121,25 @@ def parse_calibration(text: str, settings: Settings) -> Calibration:
         place = re.search(r"\(byte (\d+)\)", str(error))
         line = text.encode(errors="replace").count(b"\n", 0, int(place[1])) + 1 if place else None
         raise BridgeError(f"the calibration is damaged ({error}): {_REMEDY}", line=line) from None
-    signature = renamed(calibration.signature, settings.setup.kinds)
-    calibration = msgspec.structs.replace(calibration, build=plain(calibration.build), signature=signature)
-    if misfit := _misfit(calibration, settings):
+    platform, known = settings.setup.platform, calibration.cells
+    calibration = replace(
+        calibration,
+        build=plain(calibration.build),
+        signature=renamed(calibration.signature, settings.setup.kinds),
+        cells={cell: known[cell] for cell in platform.cells if cell in known},
+        spare={c: known[c] for c in Platform(MAX_SIDE, MAX_SIDE).cells if c in known and c not in platform},
+    )
+    if partly:
+        calibration = _fitting_part(calibration, settings)
+    if misfit := _misfit(calibration, settings, partly=partly):
         raise BridgeError(f"{misfit}: {_REMEDY}")
-    cells = {cell: calibration.cells[cell] for cell in settings.setup.platform.cells}
-    return msgspec.structs.replace(calibration, cells=cells)
+    return calibration
 
 
 def encode_calibration(calibration: Calibration, **more: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(msgspec.to_builtins(calibration) | more)) + b"\n"
+    fields = msgspec.to_builtins(calibration) | more
+    fields["cells"] |= fields.pop("spare")
+    return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
 
 
 def save_calibration(calibration: Calibration, settings: Settings) -> None:
@@ -161,23 +187,37 @@ def _digest(path: Path) -> str | None:
         return None
 
 
-def _misfit(calibration: Calibration, settings: Settings) -> str | None:
-    wanted = settings.setup.platform.cells
+def _fitting_part(calibration: Calibration, settings: Settings) -> Calibration:
+    return replace(
+        calibration,
+        cells={cell: known for cell, known in calibration.cells.items() if not _lacking(known, settings)},
+        signature={kind: n for kind, n in calibration.signature.items() if kind in settings.setup.kinds},
+    )
+
+
+def _lacking(cell: CellCalibration, settings: Settings) -> str | None:
+    if cell.channel >= settings.sensors.channels:
+        return "it uses more sensors than the settings have"
+    if settings.leds.pin != "none" and cell.pixel >= settings.leds.count:
+        return "it uses more pixels than leds.count"
+    return None
+
+
+def _misfit(calibration: Calibration, settings: Settings, *, partly: bool) -> str | None:
+    cells, signature = calibration.cells.values(), calibration.signature
     if calibration.build != settings.build:
         return f"it is for the {quoted(calibration.build)[1:-1]} build, but the settings say {settings.build}"
-    if missing := [cell for cell in wanted if cell not in calibration.cells]:
+    missing = [cell for cell in settings.setup.platform.cells if cell not in calibration.cells]
+    if missing and not (partly and cells):
         return f"it does not know the cell {missing[0]}"
-    cells = [calibration.cells[cell] for cell in wanted]
     if len({cell.channel for cell in cells}) < len(cells) or len({cell.pixel for cell in cells}) < len(cells):
         return "it gives two cells the same sensor or pixel"
-    if max(cell.channel for cell in cells) >= settings.sensors.channels:
-        return "it uses more sensors than the settings have"
-    if settings.leds.pin != "none" and max(cell.pixel for cell in cells) >= settings.leds.count:
-        return "it uses more pixels than leds.count"
+    for lacking in filter(None, (_lacking(cell, settings) for cell in cells)):
+        return lacking
     if not build_of(settings).linear:
         return None
-    if set(calibration.signature) != set(settings.setup.kinds):
+    if set(signature) != set(settings.setup.kinds) and not (partly and signature):
         return f"it is not for the settings' stones ({', '.join(settings.setup.kinds)})"
-    if any(abs(cell.gain) < 0.1 for cell in cells) or any(abs(n) < 1 for n in calibration.signature.values()):
+    if any(abs(cell.gain) < _FAINTEST_GAIN for cell in cells) or any(abs(n) < 1 for n in signature.values()):
         return "it has a gain or a signature of nearly 0"
     return None

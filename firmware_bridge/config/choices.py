@@ -1,6 +1,5 @@
 """The settings that the page may change, kept apart from the settings file, which only root writes."""
 
-import json
 import os
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,10 +10,11 @@ import msgspec
 from firmware_bridge.config.conflicts import conflicts
 from firmware_bridge.config.document import Document
 from firmware_bridge.config.places import service_file
-from firmware_bridge.config.reading import read_keys, read_setup
+from firmware_bridge.config.reading import read_keys
 from firmware_bridge.config.saving import write_for_service
 from firmware_bridge.config.schema import GameKeys, Settings
 from firmware_bridge.errors import BridgeError, quoted
+from firmware_bridge.rules import Setup
 from firmware_bridge.textfile import read_file
 
 CHOICES: Final = "choices.json"
@@ -47,16 +47,13 @@ def with_choices(settings: Settings, choices: Mapping[str, Any]) -> Settings:
     values = choices_of(settings)
     if forbidden := [key for key in choices if key not in values]:
         raise BridgeError(f"{quoted(forbidden[0])} cannot be changed here: only {', '.join(values)} can")
-    lines = (
-        f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in {**values, **choices}.items()
-    )
-    try:
-        document = Document("\n".join(lines))
-        changed = replace(
-            settings, setup=read_setup(document), leds=read_keys(document, "leds.", settings.leds)
-        )
-    except BridgeError as error:
-        raise BridgeError(error.cause) from None
+    tables: dict[str, dict[str, Any]] = {"game": {}, "leds": {}}
+    for key, value in {**values, **choices}.items():
+        table, _, name = key.partition(".")
+        tables[table][name] = value
+    document = Document(tables)
+    setup = Setup.parse(**msgspec.structs.asdict(read_keys(document, "game.", GameKeys())))
+    changed = replace(settings, setup=setup, leds=read_keys(document, "leds.", settings.leds))
     for _, cause in conflicts(changed):
         raise BridgeError(cause)
     return changed

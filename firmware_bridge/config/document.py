@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -27,18 +27,24 @@ _HEADER = re.compile(r"\s*\[+([^\]]*)\]")
 class Document:
     """Its `values` go by dotted key, such as `leds.pin`, in lower case and with _ for -."""
 
-    def __init__(self, text: str) -> None:
-        self._lines = text.translate(_TYPOGRAPHY).split("\n")
-        self._check_limits()
+    def __init__(self, values: Mapping[str, Any], lines: Sequence[str] = ()) -> None:
+        """With the file's `lines`, an error says where it is."""
+        self._lines = lines
         self.values: dict[str, Any] = {}
         self.tables: list[str] = []
-        for name, value in _parse(text).items():
+        for name, value in values.items():
             if isinstance(value, dict):
                 self.tables.append(_folded(name))
                 for key, inner in value.items():
                     self._add(f"{name}.{key}", inner)
             else:
                 self._add(name, value)
+
+    @classmethod
+    def parse(cls, text: str) -> "Document":
+        lines = text.translate(_TYPOGRAPHY).split("\n")
+        _check_limits(lines)
+        return cls(_parse(text), lines)
 
     def error(self, key: str, cause: str) -> BridgeError:
         return BridgeError(cause, line=self._line_of(key))
@@ -68,17 +74,18 @@ class Document:
                 found[table + _folded(line.partition("=")[0])] = number
         return found.get(key) or found.get(key.partition(".")[0])
 
-    def _check_limits(self) -> None:
-        depth = 0
-        for number, line in enumerate(self._lines, start=1):
-            if len(line) > MAX_LINE_LENGTH:
-                raise BridgeError(
-                    f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters", line=number
-                )
-            for bracket in re.findall(r"[\[\]{}]", _TEXT_OR_COMMENT.sub("", line)):
-                depth += 1 if bracket in "[{" else -1
-                if depth > MAX_NESTING:
-                    raise BridgeError(f"brackets nest deeper than the limit of {MAX_NESTING}", line=number)
+
+def _check_limits(lines: Sequence[str]) -> None:
+    depth = 0
+    for number, line in enumerate(lines, start=1):
+        if len(line) > MAX_LINE_LENGTH:
+            raise BridgeError(
+                f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters", line=number
+            )
+        for bracket in re.findall(r"[\[\]{}]", _TEXT_OR_COMMENT.sub("", line)):
+            depth += 1 if bracket in "[{" else -1
+            if depth > MAX_NESTING:
+                raise BridgeError(f"brackets nest deeper than the limit of {MAX_NESTING}", line=number)
 
 
 def _folded(key: str) -> str:

@@ -8,6 +8,8 @@ from pathlib import Path
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.store.directory import give_to_owner
 
+_USE_SUDO = ": run the command with sudo"
+
 
 def check_writable(path: Path) -> None:
     try:
@@ -16,7 +18,7 @@ def check_writable(path: Path) -> None:
         raise _unwritable(path, error) from None
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, *, if_forbidden: str = _USE_SUDO) -> None:
     draft = path.with_name(f".{path.name}.new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -35,6 +37,13 @@ def write_atomically(path: Path, data: bytes) -> None:
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
+        raise _unwritable(path, error, if_forbidden) from None
+
+
+def remove(path: Path) -> None:
+    try:
+        path.unlink()
+    except OSError as error:
         raise _unwritable(path, error) from None
 
 
@@ -43,11 +52,11 @@ def write_for_service(path: Path, data: bytes) -> None:
     folder = path.parent
     if folder.is_symlink():
         raise BridgeError("this must be a directory, not a link", file=str(folder))
-    write_atomically(path, data)
+    write_atomically(path, data, if_forbidden="")  # The page shows this, and has no command to repeat.
     give_to_owner(folder)
     give_to_owner(path)
 
 
-def _unwritable(path: Path, error: OSError) -> BridgeError:
-    remedy = ": run the command with sudo" if isinstance(error, PermissionError) else ""
+def _unwritable(path: Path, error: OSError, if_forbidden: str = _USE_SUDO) -> BridgeError:
+    remedy = if_forbidden if isinstance(error, PermissionError) else ""
     return BridgeError(f"cannot be written ({error.strerror}){remedy}", file=str(path))

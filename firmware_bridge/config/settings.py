@@ -62,7 +62,7 @@ def load_settings_file(path: Path | None) -> Settings:
 
 def parse_settings(text: str, path: Path) -> Settings:
     """A key that is left out has the value that `init` gives it, but a button that is left out is absent."""
-    document = Document(text)
+    document = Document.parse(text)
     general = read_keys(document, "", GeneralKeys(""))
     for table in [*document.tables, *(key.partition(".")[0] for key in document.values if "." in key)]:
         if table not in _TABLES:
@@ -93,7 +93,7 @@ def parse_settings(text: str, path: Path) -> Settings:
 def salvage_settings(path: Path) -> tuple[Path | None, int | None]:
     """The data directory and the page's port, as far as a file with a mistake in it still gives them."""
     try:
-        values = read_file(path, Document, MAX_SETTINGS_BYTES).values
+        values = read_file(path, Document.parse, MAX_SETTINGS_BYTES).values
     except BridgeError:
         return None, None
     data, port = values.get("data"), values.get("web.port")

@@ -44,8 +44,7 @@ class SetupDesk:
         is_open = self.wants_the_board(now)
         workshop = self._workshop.state() if self._workshop and is_open else None
         if is_open:
-            calibration = workshop and workshop["calibration"]
-            under_way = calibration and calibration["step"] != "done"
+            under_way = self._workshop and self._workshop.calibrating
             self._until = now + (UNATTENDED_CALIBRATION_SECONDS if under_way else UNATTENDED_SECONDS)
         state = {"open": is_open, "workshop": workshop, "board": None, "problem": None}
         if not (survey.settings and self._files):
@@ -113,7 +112,7 @@ class SetupDesk:
             self._flash(build)
         self._computer = [finding_state(finding) for finding in computer_findings(build)]
         try:
-            return Workshop(build, survey.calibration, Shelf.of_service(survey.settings))
+            return Workshop(build, survey.calibration, Shelf.of_service(survey.settings), game_stones)
         except HardwareError as error:
             self._problem = verbatim(str(error))
             raise

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from firmware_bridge.errors import quoted
+from firmware_bridge.message import Message
 from firmware_bridge.rules.errors import MalformedError
 from firmware_bridge.rules.typography import plain
 
@@ -28,7 +29,7 @@ class Platform:
                 f"a platform has 1 to {MAX_SIDE} columns and rows, not {self.columns}x{self.rows}"
             )
         if not self.cells:
-            raise MalformedError("a platform needs at least one cell")
+            raise MalformedError(Message("set.no_cell"))
 
     @classmethod
     def parse(cls, text: str) -> "Platform":
@@ -83,6 +84,15 @@ class Platform:
     @cached_property
     def mask(self) -> int:
         return self.bits(self.cells)
+
+    @property
+    def has_line(self) -> bool:
+        """Whether three cells lie in a line, without which no code can be made."""
+        return any(
+            self.find(x - dx, y - dy) and self.find(x + dx, y + dy)
+            for x, y in map(coordinates, self.cells)
+            for dx, dy in ((0, 1), (1, -1), (1, 0), (1, 1))
+        )
 
     def bits(self, cells: Iterable[Cell]) -> int:
         return sum(self.bit[cell] for cell in set(cells))

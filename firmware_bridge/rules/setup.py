@@ -1,11 +1,13 @@
 """What is agreed before a game: the platform, the colours and the house rules."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final, Literal
 
 from firmware_bridge.errors import quoted
+from firmware_bridge.message import Message
 from firmware_bridge.rules.errors import MalformedError
 from firmware_bridge.rules.platform import Cell, Platform
 from firmware_bridge.rules.typography import plain
@@ -18,7 +20,10 @@ SIDES: Final[tuple[Side, Side]] = ("east", "west")
 GOLD: Final = "gold"
 TRIBAL_RESERVE: Final = 6
 GOLD_RESERVE: Final = 3
-COLOUR_PATTERN: Final = r"[^\W\d_]{1,20}"
+_LETTER = r"[^\W\d_]"
+_MAYBE_A_MARK = r"[^\w\s\x00-\u02ff\u2000-\u2bff]"
+"""`re` has no class for combining marks, such as the vowels of Hindi and Thai. This holds them, and more."""
+COLOUR_PATTERN: Final = rf"{_LETTER}(?:{_LETTER}|{_MAYBE_A_MARK}){{0,19}}"
 _RESERVED_WORDS = (GOLD, "pass", "unknown")
 
 
@@ -39,7 +44,7 @@ class Setup:
         for colour in self.east + self.west:
             _check_colour(colour)
         if len({*self.east, *self.west}) != 4:
-            raise MalformedError(f"the four colours must differ, but are {', '.join(self.east + self.west)}")
+            raise MalformedError(Message("set.same_colours", colours=self.east + self.west))
         parse_steps(self.steps)
         parse_touch(self.touch)
 
@@ -99,7 +104,7 @@ class Setup:
 def parse_colours(text: str) -> tuple[Stone, Stone]:
     colours = plain(text).replace(",", " ").split()
     if len(colours) != 2:
-        raise MalformedError(f"a side has two colours, such as 'red white', not {quoted(text)}")
+        raise MalformedError(Message("set.two_colours", text=quoted(text)))
     return _check_colour(colours[0]), _check_colour(colours[1])
 
 
@@ -116,8 +121,11 @@ def parse_touch(text: str) -> str:
 
 
 def _check_colour(colour: str) -> Stone:
-    if not re.fullmatch(COLOUR_PATTERN, colour) or colour != plain(colour):
-        raise MalformedError(f"a colour is one lower-case word of up to 20 letters, not {quoted(colour)}")
+    is_word = re.fullmatch(COLOUR_PATTERN, colour) and all(
+        char.isalnum() or unicodedata.category(char).startswith("M") for char in colour
+    )
+    if not is_word or colour != plain(colour):
+        raise MalformedError(Message("set.no_word", text=quoted(colour)))
     if colour in _RESERVED_WORDS:
-        raise MalformedError(f"a tribal colour cannot be called {colour}")
+        raise MalformedError(Message("set.reserved", word=colour))
     return colour

@@ -48,6 +48,12 @@ class Maker:
         """For a kind, another whose magnet one of its stones has."""
         self.mixed_up = {}
         """For a kind, another of which one stone is once taken by mistake."""
+        self.mistaps = {}
+        """For a lit cell, another that is once named in its place."""
+        self.covered = set()
+        """Cells that the board has, but that are not part of the platform just now."""
+        self.visited, self.walked_with = set(), set()
+        """The cells and the kinds of stone that the walk has asked for."""
         self.too_weak_for_the_chamber = ()
         self.mend = None
         """Called when the board asks for a repair. Without it the maker gives up."""
@@ -124,16 +130,18 @@ class Maker:
         request, news, lit = (
             key_of(asked["request"]),
             list(map(key_of, asked["news"])),
-            sorted(self.rig.lit()),
+            sorted(set(self.rig.lit()) - self.covered),
         )
         if request == "clear":
             yield from self.clear()
             self._choose("ready")
         elif request == "which_is_lit":
-            self._type(lit[0]) if lit else self._choose("none_lit")
+            self._type(self.mistaps.pop(lit[0], lit[0])) if lit else self._choose("none_lit")
         elif request == "put_lit" and lit != [asked["cell"]]:
             self._choose("other_lit" if lit else "none_lit")
         elif request in ("put", "put_lit", "compare"):
+            self.visited.add(asked["cell"])
+            self.walked_with.add(asked["stone"])
             yield from self._visit(asked["cell"], news)
         elif request == "centre_it":
             yield from self.move(asked["cell"])
@@ -174,14 +182,17 @@ class Maker:
             self.rig.lift(asked["marked"][0])
             self.odd_stones.pop(kind, None)
             yield 0.3
-            free = [cell for cell in self.rig.place if cell not in self._standing()]
-            yield from self.put(kind, free[-1] if "move_it" in news else asked["marked"][0])
+            elsewhere = [cell for cell in self._free() if cell not in asked["marked"]]
+            yield from self.put(
+                kind, elsewhere[-1] if "move_it" in news and elsewhere else asked["marked"][0]
+            )
         else:
             for n in range(list(self.rig.magnets.stones.values()).count(kind), asked["total"]):
                 stone = self.mixed_up.pop(kind, self.odd_stones.get(kind, kind)) if n == 1 else kind
-                yield from self.put(
-                    stone, next(cell for cell in self.rig.place if cell not in self._standing())
-                )
+                yield from self.put(stone, self._free()[0])
+
+    def _free(self):
+        return [cell for cell in self.rig.place if cell not in {*self._standing(), *self.covered}]
 
     def _standing(self):
         return [cell for cell, place in self.rig.place.items() if place in self.rig.magnets.stones]

@@ -1,9 +1,15 @@
 """`doctor` and `monitor`."""
 
+import itertools
+
 import pytest
 from click.testing import CliRunner
 
 from firmware_bridge.cli.main import main
+from firmware_bridge.commissioning.progress import Shelf
+from firmware_bridge.commissioning.workshop import Workshop
+from firmware_bridge.config.build import build_of
+from firmware_bridge.config.calibration import load_calibration
 from tests.commissioning.maker import drive_workbench
 from tests.hw.mock_pi import decode
 
@@ -94,7 +100,44 @@ def test_stuck_noisy_and_drifted_sensors_are_named_by_cell(board):
 
     rail, noisy, offset, drifted = problems(board("hall", each_scan=misbehave).settings)
     assert rail.startswith("Sensors Stuck at the supply: a1 (M1.C8). For each, check its three wires")
-    assert ("Unsteady: b2" in noisy, "others: c3" in offset, "zero: d4" in drifted) == (True, True, True)
+    assert ("Unsteady: b2" in noisy, "to be at c3" in offset, "zero: d4" in drifted) == (True, True, True)
+
+
+@pytest.mark.parametrize("build", ["matrix", "hall"])
+def test_the_game_s_own_stones_are_no_fault_but_what_else_is_amiss_still_is(board, build):
+    rig = board(build)
+    rig.gain["c3"] = 1.2  # Gold then takes this sensor to the end of its range.
+    rig.save_true_calibration()
+    stones = dict(zip(list(rig.place)[:14], itertools.cycle(["blue", "red", "gold"]), strict=False))
+    stones["c3"] = "gold"
+    for cell, stone in stones.items():
+        rig.put(stone, cell)
+
+    def sensor_findings():
+        settings = rig.settings
+        workshop = Workshop(build_of(settings), load_calibration(settings), Shelf.beside(settings), stones)
+        for _ in range(30):
+            rig.tick()
+        while not (findings := workshop.state()["findings"]):
+            rig.tick()
+            workshop.scan(rig.now)
+        workshop.close()
+        return [(found["ok"], found["text"]) for found in findings if found["name"] == "sensors"]
+
+    assert sensor_findings() == [
+        (True, "None of the 25 is stuck, as far as can be told under the game's stones.")
+    ]
+    rig.put("green", "e5")
+    [(ok, text)] = sensor_findings()
+    assert (ok, "seems to be at e5 " in text, "Take it away" in text) == (False, True, True)
+    rig.lift("e5")
+    rig.stuck["a1"] = 0
+    assert ["Stuck at 0 V: a1" in text for _, text in sensor_findings()] == [rig.linear]
+
+
+def test_a_platform_with_no_room_for_a_code_is_a_problem(board):
+    [problem] = problems(board("hall", 'game.platform = "2x2"').settings)
+    assert "No code can be made" in problem
 
 
 def test_a_half_soldered_board_is_told_how_far_it_has_come(pi, make_rig, monkeypatch):
@@ -116,7 +159,7 @@ def test_a_closed_switch_a_held_button_and_a_restless_chamber(board):
         rig.electronics.drop()
 
     switch, chamber, button = problems(board("matrix", each_scan=misbehave).settings)
-    assert ("Always on: e5" in switch, "pull-up" in chamber, "Always down: undo" in button) == (
+    assert ("to be at e5" in switch, "pull-up" in chamber, "Always down: undo" in button) == (
         True,
         True,
         True,

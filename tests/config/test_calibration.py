@@ -55,7 +55,7 @@ def test_a_part_of_the_platform_and_other_sides_need_no_new_calibration():
     ids=range(11),
 )
 def test_a_calibration_that_does_not_fit_is_refused(old, new, said):
-    with pytest.raises(BridgeError, match=f"{said}.*maya-bridge calibrate"):
+    with pytest.raises(BridgeError, match=f"{said}.*calibrate the board again"):
         parse_calibration(VERSION_1.replace(old, new), SETTINGS)
 
 
@@ -103,7 +103,7 @@ def test_arbitrary_bytes_give_a_calibration_or_a_refusal(data):
         outcome = " ".join(parse_calibration(decode(data), SETTINGS).profile().zero)
     except BridgeError as error:
         outcome = error.cause
-    assert outcome in ("a1 b1", "this is not a text file") or "maya-bridge calibrate" in outcome
+    assert outcome in ("a1 b1", "this is not a text file") or "calibrate the board again" in outcome
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from firmware_bridge.commissioning.margins import Margins, odd_magnet, unlike_the_rest
-from firmware_bridge.commissioning.progress import middle, walking_stone
+from firmware_bridge.commissioning.progress import middle
 from firmware_bridge.commissioning.steps.talk import (
     SAME_STONE,
     Glance,
@@ -44,7 +44,7 @@ class Stones:
         job = self._job
         while True:
             # The stone that walked over the cells is still on the last one, so its kind comes first.
-            for kind in dict.fromkeys([walking_stone(job.settings), *job.progress.kinds]):
+            for kind in dict.fromkeys([job.progress.walker, *job.progress.kinds]):
                 if kind not in job.progress.stones:
                     seen = yield from self._measure(kind)
                     self._measured |= seen
@@ -125,7 +125,9 @@ class Stones:
         usual = middle(new.values())
         cell = max(new, key=lambda cell: abs(new[cell] / usual - 1))
         if not alike(new[cell], usual, SAME_STONE):
-            return cell, Message("calibrate.other_colour", cell=cell, stone=kind)
+            return cell, Message(
+                "calibrate.other_colour", cell=cell, stone=kind, cells=sorted(set(new) - {cell})
+            )
         if abs(new[cell] / usual - 1) > _SAME_KIND:
             return cell, Message("calibrate.move_it", cell=cell)
         return None

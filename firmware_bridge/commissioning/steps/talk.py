@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from firmware_bridge.commissioning.progress import Progress, Shelf
 from firmware_bridge.commissioning.workbench import Workbench
 from firmware_bridge.config.build import Build
+from firmware_bridge.config.calibration import Calibration
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
 from firmware_bridge.rules import Cell, Stone
@@ -50,19 +51,29 @@ Talk: TypeAlias = Generator[Prompt, Event, T]
 
 
 class Job:
-    def __init__(self, build: Build[Any], bench: Workbench, shelf: Shelf, progress: Progress) -> None:
+    def __init__(
+        self,
+        build: Build[Any],
+        bench: Workbench,
+        shelf: Shelf,
+        progress: Progress,
+        earlier: Calibration | None,
+    ) -> None:
         self.build = build
         self.settings = build.settings
         self.cells = build.settings.setup.platform.cells
         self.bench = bench
         self.shelf = shelf
         self.progress = progress
+        self.earlier = earlier
+        """The calibration that this one is to replace."""
+        self.has_learnt = False
         self.unsaved: Message | None = None
         self.warnings: list[Message] = []
         """What is amiss, but does not stop play."""
 
     def learn(self, progress: Progress) -> None:
-        self.progress, self.unsaved = progress, None
+        self.progress, self.unsaved, self.has_learnt = progress, None, True
         try:
             self.shelf.note(progress)
         except BridgeError as error:

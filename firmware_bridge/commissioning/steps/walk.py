@@ -6,7 +6,7 @@ from statistics import median
 from msgspec.structs import replace
 
 from firmware_bridge.commissioning.chain import next_cell, next_pixel
-from firmware_bridge.commissioning.progress import Progress, Sensor, middle, walking_stone
+from firmware_bridge.commissioning.progress import Progress, Sensor, middle
 from firmware_bridge.commissioning.steps.talk import (
     SAME_STONE,
     Glance,
@@ -41,17 +41,24 @@ def walk_is_done(job: Job) -> bool:
 class Walk:
     def __init__(self, job: Job) -> None:
         self._job = job
-        self._stone = walking_stone(job.settings)
+        self._stone = job.progress.walker
         self._earlier: list[Progress] = []
         self._standing: int | None = None
         """The channel whose stone has been dealt with, and must be lifted before it counts again."""
         self._news: Message | None = None
         self._unchecked: set[Cell] = set()
         """The first cells, which had nothing to be compared with."""
+        self._double_checked: set[Cell] = set()
+        """Cells whose odd reading is the sensor's doing, as it has been taken more than once."""
+        self._compared_for: Cell | None = None
+        """The cell that is tried again with a stone that has just been found to be the right one."""
+        self._told_of_other_stone = False
+        self._displaced: set[int] = set()
+        """Pixels whose cell was later named for another one."""
 
     def run(self) -> Talk[None]:
         """Ends when every cell is known, or when something must be measured again."""
-        job = self._job
+        job, self._earlier, self._standing, self._news = self._job, [], None, None
         while job.progress.rest and (target := self._target()):
             cell, pixel = target
             job.bench.light([] if pixel is None else [pixel])
@@ -79,9 +86,19 @@ class Walk:
             if self._standing not in event.stones:
                 self._standing = None
         if isinstance(event, Pointed):
-            self._learn(_with_pixel(self._job.progress, event.cell, pixel))
+            self._learn(self._with_lit_cell(event.cell, pixel))
         else:
             self._obey(event, pixel)
+
+    def _with_lit_cell(self, cell: Cell, pixel: int) -> Progress:
+        """A cell that is named twice has two pixels, or was named by mistake. So its first is tried again."""
+        progress = self._job.progress
+        if (first := progress.pixels.get(cell)) is not None:
+            progress = (
+                replace(progress, dark=(*progress.dark, first)) if first in self._displaced else progress
+            )
+            self._displaced.add(first)
+        return _with_pixel(progress, cell, pixel)
 
     def _visit(self, cell: Cell, pixel: int | None) -> Talk[None]:
         key = "calibrate.put" if pixel is None else "calibrate.put_lit"
@@ -96,9 +113,11 @@ class Walk:
                     return
                 if landed and landed.channel not in progress.cell_of:
                     if trusted := (yield from self._trusted(cell, landed)):
-                        self._learn(_with_sensor(progress, cell, trusted, pixel))
-                        return
-                    contested = None
+                        self._learn(_with_sensor(self._job.progress, cell, trusted, pixel))
+                        if self._compared_for == cell and _is_upside_down(self._job.progress, cell):
+                            self._news = Message("calibrate.upside_down", cell=cell, stone=self._stone)
+                        self._told_of_other_stone, self._compared_for = False, None
+                    return
                 elif landed and landed.channel != self._last_channel():
                     contested = self._contest(cell, landed)
             elif event == "here" and contested:
@@ -159,7 +178,8 @@ class Walk:
     def _trusted(self, cell: Cell, landed: Sensor) -> Talk[Sensor | None]:
         """An odd reading may be the doing of the stone, of the hand or of the sensor."""
         known = {other: sensor for other, sensor in self._job.progress.sensors.items() if sensor.response}
-        if len(known) < _ENOUGH_TO_COMPARE:
+        comparable = len(known) >= _ENOUGH_TO_COMPARE or self._job.progress.unit
+        if not comparable:
             self._unchecked.add(cell)
         if not known:
             return landed
@@ -167,29 +187,47 @@ class Walk:
         usual = middle(sensor.response for sensor in known.values())
         if not any(alike(landed.response, response, SAME_STONE) for response in (usual, before.response)):
             self._news = None
-            if not (yield from self._is_the_same_stone(cell, witness)):
+            if self._compared_for != cell:
+                # The odd reading is dropped either way: the maker may have noticed a wrong stone meanwhile.
+                same = yield from self._is_the_same_stone(cell, witness, alone=len(known) == 1)
+                self._compared_for = cell if same else None
                 return None
             if not alike(-landed.response, usual, SAME_STONE):  # A sensor upside down does no harm.
                 return (yield from self._centred(cell, landed, usual))
-        elif len(known) >= _ENOUGH_TO_COMPARE and 0 < landed.response / usual < _CENTRED:
+        elif comparable and 0 < landed.response / usual < _CENTRED:
             return (yield from self._centred(cell, landed, usual))
         return landed
 
-    def _is_the_same_stone(self, odd: Cell, witness: Cell) -> Talk[bool]:
+    def _is_the_same_stone(self, odd: Cell, witness: Cell, *, alone: bool) -> Talk[bool]:
         """On a cell that is known, the same stone reads what it read before."""
-        before, request = (
-            self._job.progress.sensors[witness],
-            Message("calibrate.compare", odd=odd, cell=witness),
-        )
-        prompt = Prompt(request, options("back"), cell=witness, stone=self._stone, marked=(odd,))
-        while isinstance(event := (yield prompt), Glance):
-            if event.still and list(event.stones) == [before.channel]:
-                self._standing = before.channel
-                if alike(event.stones[before.channel], before.response, SAME_STONE):
+        progress = self._job.progress
+        before = progress.sensors[witness]
+        request = Message("calibrate.compare", odd=odd, cell=witness)
+        prompt = Prompt(request, options("nothing", "back"), cell=witness, stone=self._stone, marked=(odd,))
+        news: tuple[Message, ...] = ()
+        while isinstance(event := (yield replace_fields(prompt, news=news)), Glance):
+            if not event.still:
+                continue
+            news = (Message("calibrate.one_stone"),) if len(event.stones) > 1 else ()
+            if list(event.stones) == [before.channel]:
+                self._standing, level = before.channel, event.stones[before.channel]
+                if alike(level, before.response, SAME_STONE):
                     return True
-                self._news = Message("calibrate.stone_changed", stone=self._stone)
-                break
+                self._settle_on_a_stone(level / before.response, alone=alone)
+                return False
+        if event == "nothing":  # Then what is known of the witness is wrong.
+            self._learn(progress.without_cells([witness]))
         return False
+
+    def _settle_on_a_stone(self, factor: float, *, alone: bool) -> None:
+        """Either stone may be the wrong one. Any gives the same gains, so one insisted on is taken."""
+        if alone or self._told_of_other_stone:
+            self._learn(self._job.progress.rescaled(factor))
+            self._news = Message("calibrate.began_with_another", stone=self._stone)
+            self._told_of_other_stone = False
+        else:
+            self._news = Message("calibrate.stone_changed", stone=self._stone)
+            self._told_of_other_stone = True
 
     def _centred(self, cell: Cell, landed: Sensor, usual: float) -> Talk[Sensor]:
         """The best of several readings. A weak sensor repeats itself, and a careless hand does not."""
@@ -204,11 +242,15 @@ class Walk:
             elif event.still:
                 level, again = round(event.stones[channel], 1), self._standing != channel
                 repeated = again and alike(level, best, _REPEATABLE)
-                self._standing, best, landings = channel, max(best, level, key=abs), landings + again
+                if not alike(level, best, SAME_STONE):  # One of the two was another stone.
+                    best = min(best, level, key=lambda reading: abs(abs(reading) - abs(usual)))
+                else:
+                    best = max(best, level, key=abs)
+                self._standing, landings = channel, landings + again
                 if repeated or landings == _MOST_LANDINGS or alike(abs(best), abs(usual), 1 - _CENTRED):
                     break
                 news = (Message("calibrate.not_yet"),) if landings else ()
-        self._unchecked.discard(cell)
+        self._double_checked.add(cell)
         return Sensor(channel, best)
 
     def _contest(self, cell: Cell, landed: Sensor) -> Sensor:
@@ -231,10 +273,9 @@ class Walk:
         if responses and not progress.unit:
             majority = 1 if middle(responses) > 0 else -1  # The way up of most sensors counts as positive.
             job.learn(replace(progress, unit=majority * median(map(abs, responses))))
-        if weak := [
-            c for c in progress.sensors if c in self._unchecked and abs(job.progress.gain(c)) < _CENTRED
-        ]:
-            job.learn(job.progress.without_cells(weak))
+        if doubted := self._doubted():
+            self._double_checked.update(doubted)
+            job.learn(job.progress.without_cells(doubted))
             return
         news, odd = [], _odd_gains(job)
         if progress.silent:
@@ -249,6 +290,16 @@ class Walk:
                 Prompt(Message("calibrate.mend_cells"), options("again"), tuple(news), marked=marked)
             )
             job.learn(job.progress.without_cells(odd).without_zeros())
+
+    def _doubted(self) -> list[Cell]:
+        """One odd reading may be of another stone, or of one off centre. So it is taken again first."""
+        progress, odd = self._job.progress, _odd_gains(self._job)
+        early = [
+            cell
+            for cell in self._unchecked & progress.sensors.keys()
+            if not alike(abs(progress.gain(cell)), 1, 1 - _CENTRED)
+        ]
+        return [c for c in progress.sensors if c in (*odd, *early) and c not in self._double_checked]
 
     def _learn(self, progress: Progress) -> None:
         self._earlier.append(self._job.progress)
@@ -285,12 +336,15 @@ def _odd_gains(job: Job) -> list[Cell]:
     return [cell for cell in job.progress.sensors if not least <= abs(job.progress.gain(cell)) <= most]
 
 
+def _is_upside_down(progress: Progress, cell: Cell) -> bool:
+    return progress.sensors[cell].response * middle(s.response for s in progress.sensors.values()) < 0
+
+
 def _with_pixel(progress: Progress, cell: Cell, pixel: int | None) -> Progress:
     if pixel is None:
         return progress
-    spare = [n for other, n in progress.pixels.items() if other == cell and n != pixel]
     pixels = {other: n for other, n in progress.pixels.items() if n != pixel} | {cell: pixel}
-    return replace(progress, pixels=pixels, dark=(*progress.dark, *spare))
+    return replace(progress, pixels=pixels)
 
 
 def _with_sensor(progress: Progress, cell: Cell, sensor: Sensor, pixel: int | None) -> Progress:

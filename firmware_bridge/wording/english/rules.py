@@ -1,4 +1,4 @@
-"""Why a move is illegal. These are clauses, with no capital and no full stop."""
+"""Why a move is illegal, or a set cannot be. These are clauses, with no capital and no full stop."""
 
 TEMPLATES: dict[str, str | tuple[str, str]] = {
     "rule.may_not_pass": "{side} has a move, and so may not pass",
@@ -20,4 +20,9 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "rule.demand": ("{codes}: remove {n:words} stone", "{codes}: remove {n:words} stones"),
     "rule.codes": ("a code", "{n:words} codes"),
     "rule.game_over": "the game is over",
+    "set.no_cell": "a platform needs at least one cell",
+    "set.same_colours": "the four colours must differ, but are {colours:commas}",
+    "set.two_colours": "a side has two colours, such as 'red white', not {text}",
+    "set.no_word": "a colour is one lower-case word of up to 20 letters, not {text}",
+    "set.reserved": "a tribal colour cannot be called {word}",
 }

@@ -6,6 +6,11 @@ _DESK: dict[str, str | tuple[str, str]] = {
     "setup.flashed": "The firmware is on the Pico at {port}.",
     "setup.not_flashed": "That did not work. {cause}",
     "setup.refused": "The board cannot work with that: {detail}.",
+    "setup.no_line": "No code can be made on that platform, as it has no three cells in a line.",
+    "setup.not_wired": "This board has no sensor under {cell}.",
+    "setup.too_few_pixels": (
+        "The cells' lights take {n} pixels. If you have laid a shorter strip, redo the lights first."
+    ),
     "setup.too_many_cells": (
         "That platform has {n} cells, but the board is wired for {sensors}. "
         "More sensors must first be entered in the settings file on the Pi."
@@ -48,8 +53,15 @@ _CALIBRATING: dict[str, str | tuple[str, str]] = {
         "The stone reads differently on {odd}. To find out why, put the same stone on {cell}."
     ),
     "calibrate.stone_changed": (
-        "This is not the stone that you began with. The sensors are fine. Go on with the {stone} one."
+        "This is not the stone that you began with. The sensors are fine. Go on with a {stone} one."
     ),
+    "calibrate.began_with_another": (
+        "You began with another stone. That does no harm: go on with a {stone} one, and keep to it."
+    ),
+    "calibrate.upside_down": (
+        "The sensor under {cell} is upside down, which does no harm. If that stone was not {stone}, go back."
+    ),
+    "calibrate.one_stone": "More than one stone is seen. Take the others off.",
     "calibrate.centre_it": "The stone may be off centre on {cell}. Put it down again, in the very middle.",
     "calibrate.not_yet": "It read differently that time.",
     "calibrate.move_it": (
@@ -71,8 +83,13 @@ _CALIBRATING: dict[str, str | tuple[str, str]] = {
         "No {stone} stone is seen. Give them stronger magnets, or turn those over: some sensors see one pole."
     ),
     "calibrate.few_seen": "Only the {stone} stones on {cells} were seen. Check the magnets of the others.",
-    "calibrate.reads_like": "The stone on {cell} reads like a {other_stone} one. Swap it for a {stone} one.",
-    "calibrate.other_colour": "The stone on {cell} seems to be of another colour. Swap it for a {stone} one.",
+    "calibrate.reads_like": (
+        "The stone on {cell} reads like those that were measured as {other_stone}. "
+        "Swap it for a {stone} one, or say so if it is one."
+    ),
+    "calibrate.other_colour": (
+        "The stone on {cell} reads unlike the rest, on {cells}. Swap whichever is not {stone}."
+    ),
     "calibrate.mend_stones": (
         "The stones cannot be told apart safely. Before you change a magnet, measure again: "
         "they may have been mixed up, or off centre."
@@ -107,6 +124,7 @@ _CALIBRATING: dict[str, str | tuple[str, str]] = {
 
 _AT_REST: dict[str, str | tuple[str, str]] = {
     "rest.at_rest": ("The sensor is at rest.", "All {n} are at rest, and none is stuck."),
+    "rest.under_stones": "None of the {n} is stuck, as far as can be told under the game's stones.",
     "rest.none": "No sensor answers yet.",
     "rest.so_far": (
         "One of {needed} sensors answers so far: {inputs}.",
@@ -128,9 +146,11 @@ _AT_REST: dict[str, str | tuple[str, str]] = {
         "Unsteady: {inputs}. Tie unused inputs to ground. "
         "For a sensor, check its output wire and its capacitor, and keep the LED wires away."
     ),
-    "rest.offset": "Far from the others: {inputs}. Take every stone and magnet away, or replace the sensor.",
+    "rest.offset": (
+        "A stone or a magnet seems to be at {inputs}. Take it away. If there is none, replace that sensor."
+    ),
     "rest.closed": (
-        "Always on: {inputs}. Take every stone away, and check the switch, its diode and "
+        "A stone seems to be at {inputs}. Take it away. If there is none, check the switch, its diode and "
         "sensors.column_active."
     ),
     "rest.drifted": "Not at their zero: {cells}. Clear the platform, or redo the zeros.",
@@ -160,11 +180,12 @@ _FINDINGS: dict[str, str | tuple[str, str]] = {
     "finding.led_access": "This user may drive the LEDs' pin.",
     "finding.spi_clock": "This Pi's SPI clock changes with its load. Add {line} to {path}, and restart.",
     "finding.needs_root": (
-        "LEDs on GPIO{pin} need root. Use sudo, and run the installer again so that the service has it."
+        "LEDs on GPIO{pin} need root. Run the installer again, so that the service has it."
     ),
     "finding.audio": "GPIO{pin} clashes with the audio jack. Use GPIO21, or set dtparam=audio=off in {path}.",
     "finding.calibrated": "It is saved in {path}.",
-    "finding.uncalibrated": "There is none yet. Use Set-up on the phone, or maya-bridge calibrate.",
+    "finding.uncalibrated": "The board has yet to be calibrated.",
+    "finding.new_cells": "It has yet to learn {cells}.",
     "finding.bad_calibration": "It cannot be used. {detail}",
     "finding.usual_order": "None is saved, so the usual wiring order holds.",
     "finding.answers": "The Pico's firmware answers.",

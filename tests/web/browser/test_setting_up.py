@@ -238,3 +238,47 @@ def test_a_half_soldered_board_is_shown_live_and_the_set_can_be_changed(new_boar
     assert (setup["platform"], setup["east"]) == ("ooooo/ooooo/oo.oo/ooooo/ooooo", ["pink", "white"])
     phone.close_sheet()
     maker.demo.wait(lambda state: state["hardware"]["status"] == "uncalibrated")
+
+
+def test_reloads_and_changes_of_mind_cost_neither_the_calibration_nor_the_game(new_board):
+    maker = new_board("3x3")
+    demo, phone = maker.demo, maker.phone
+
+    def reload_at_the_chamber(stone):
+        del maker._drop
+        phone.reload()
+        phone.press("Set-up", "Go on calibrating")
+        expect(phone.find("[data-request='calibrate.drop']")).to_be_visible()
+        maker._drop(stone)
+
+    maker.slips[1], maker._drop = lambda cell: maker.move(cell, "red"), reload_at_the_chamber
+    maker.begin()
+    maker.finish()
+    assert maker.news == {"began_with_another"}
+    maker.play_first_turn()
+
+    phone.menu("Set-up", "Pause the game", "Check the sensors and lights")
+    expect(phone.find("[data-finding='rest.under_stones']")).to_be_visible()
+    expect(phone.find("#sheet .trouble")).to_have_count(0)
+    phone.press("Back", "Redo a part", "The lights")
+    expect(phone.find("[data-request='calibrate.clear']")).to_be_visible()
+    phone.reload()  # In a calibration it would wait for two minutes.
+    demo.wait(lambda state: state["hardware"]["status"] == "ready")
+
+    phone.menu("Set-up", "Pause the game", "Platform, colours and rules")
+    phone.find("[name=east0]").fill("Light blue")
+    phone.press("Save")
+    expect(phone.find("#sheet-toast")).to_contain_text("lightblue")
+    phone.find("[name=east0]").fill("green")
+    phone.press("Save")
+    expect(phone.find("#sheet-toast")).to_contain_text("must differ")
+    assert (phone.find("#confirm[open]").count(), demo.state()["moves"]) == (0, ["gold@b1"])
+    phone.errors.clear()  # The refusal's status.
+
+    phone.press("Back", "Redo a part", "The lights")
+    maker.clear()
+    phone.press("The platform is empty")
+    expect(phone.find("[data-request='calibrate.which_is_lit']")).to_be_visible()
+    phone.press("Back", "Back", "Discard the unfinished calibration", "Discard it")
+    expect(phone.find("#sheet").get_by_text("The board is calibrated.")).to_be_visible()
+    assert not list(demo.data.rglob("*progress*"))

@@ -2,7 +2,9 @@
 
 import { ask, request } from "../api.js";
 import { html } from "../dom.js";
+import { apiAddress } from "../language.js";
 import { live } from "../live.js";
+import { recall } from "../memory.js";
 
 /**
  * What GET /api/setup gives.
@@ -69,6 +71,13 @@ async function attend() {
   desk = undefined;
   await post("close").catch(() => null);
 }
+
+// A reload or a closed tab ends the sheets, and the game must not wait for them.
+addEventListener("pagehide", () => {
+  if (!attending) return;
+  const headers = { Authorization: `Bearer ${recall("key")}`, "Content-Type": "application/json" };
+  fetch(apiAddress("setup/close"), { method: "POST", headers, body: "{}", keepalive: true }).catch(() => null);
+});
 
 async function poll() {
   const before = actions;

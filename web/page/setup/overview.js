@@ -10,8 +10,8 @@ import { closeSheet, openSheet } from "../sheets/sheet.js";
 import { stoneName } from "../words.js";
 import { connectionFacts, connectionHelp, flashButton, isConnected, trouble } from "./connection.js";
 import { DemoHand } from "./demo-hand.js";
-import { liveView } from "./desk.js";
-import { calibrate, redoSheet } from "./redo.js";
+import { act, liveView } from "./desk.js";
+import { calibrate, confirmDiscarding, newCellsOffer, redoSheet } from "./redo.js";
 import { sensorsSheet } from "./sensors.js";
 import { settingsSheet } from "./settings.js";
 
@@ -42,8 +42,8 @@ export const overviewSheet = {
     if (wouldInterrupt(state)) return askToPause(state);
     const [body, hand] = [html("div", { class: "stack" }), new DemoHand()];
     return liveView("overview", [body, hand.element], (desk) => {
-      const { calibrated, unfinished, old_firmware: oldFirmware } = desk.workshop ?? {};
-      const facts = [connectionFacts(desk), desk.board, calibrated, unfinished, oldFirmware];
+      const { calibrated, unfinished, new_cells: newCells, old_firmware: oldFirmware } = desk.workshop ?? {};
+      const facts = [connectionFacts(desk), desk.board, calibrated, unfinished, newCells, oldFirmware];
       redraw(body, [facts, seating(live.state).setup], () => (desk.board ? overview(desk) : connectionHelp(desk)));
       hand.show(desk, { stones: false });
     });
@@ -65,7 +65,7 @@ function askToPause(state) {
 /** @param {Desk} desk */
 function overview(desk) {
   const connected = isConnected(desk);
-  const { calibrated, unfinished } = desk.workshop ?? {};
+  const { calibrated, unfinished, new_cells: newCells } = desk.workshop ?? {};
   const { setup } = seating(live.state);
   const set = t("{columns} by {rows} cells, with {colours}.", {
     columns: setup.columns,
@@ -77,7 +77,7 @@ function overview(desk) {
       "ol",
       { class: "first-steps" },
       step(t("Connect the board"), connected, connected ? connection(desk) : connectionHelp(desk)),
-      step(t("Describe your set"), Boolean(calibrated), [note(set), opens(settingsSheet)]),
+      step(t("Describe your set"), Boolean(calibrated || newCells?.length), [note(set), opens(settingsSheet)]),
       step(t("Calibrate"), Boolean(calibrated), connected && calibration(desk)),
     ),
     html("div", { class: "entries" }, opens(sensorsSheet), connected && (calibrated || unfinished) && opens(redoSheet)),
@@ -91,10 +91,22 @@ const connection = (desk) =>
     : note(t("The board answers."));
 
 /** @param {Desk} desk */
-function calibration({ workshop: { calibrated, unfinished }, board }) {
+function calibration({ workshop: { calibrated, unfinished, new_cells: newCells }, board }) {
   const start = (/** @type {string} */ label) => button(label, () => calibrate(), { class: "primary" });
-  if (unfinished) return [note(t("All that the board has learnt so far is kept.")), start(t("Go on calibrating"))];
+  const after = calibrated ? t("The board stays calibrated as it was before.") : t("What it has learnt so far is forgotten.");
+  if (unfinished) {
+    return [
+      note(
+        calibrated
+          ? t("A new calibration is unfinished. Until it is done, the board plays with the old one.")
+          : t("All that the board has learnt so far is kept."),
+      ),
+      start(t("Go on calibrating")),
+      button(t("Discard the unfinished calibration"), () => confirmDiscarding(after, () => act("discard"))),
+    ];
+  }
   if (calibrated) return [note(t("The board is calibrated.")), button(t("Play"), closeSheet, { class: "primary" })];
+  if (newCells.length) return newCellsOffer(newCells);
   const what = board.kit
     ? t("A kit knows its wiring, so the board only has to learn the stones. Have them at hand.")
     : t("The board learns which sensor and light serve each cell, and then the stones. Have them at hand.");

@@ -127,7 +127,7 @@ const findingList = (found) =>
   );
 
 const checkAgain = () => [
-  note(t("These checks expect an empty platform.")),
+  note(t("The game's stones may stay during these checks. Take any others off.")),
   button(t("Check again"), () => act("check")),
 ];
 

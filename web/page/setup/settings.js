@@ -7,19 +7,23 @@ import { choice, field, form, heading, note } from "../sheets/controls.js";
 import { confirmFirst } from "../sheets/sheet.js";
 import { toast } from "../toast.js";
 import { act, liveView } from "./desk.js";
+import { newCellsOffer } from "./redo.js";
 
 /** @typedef {Record<string, any>} Choices By their keys in the settings file. */
 
 const LARGEST = 9;
+const COLOUR_FIELDS = ["east0", "east1", "west0", "west1"];
 const ORDERS = ["grb", "rgb", "brg", "rbg", "gbr", "bgr"].flatMap((order) => [order, `${order}w`]);
 
 export const settingsSheet = {
   title: t("Platform, colours and rules"),
   build() {
-    const body = html("div");
-    return liveView("settings", [body], ({ board }) =>
-      redraw(body, board?.choices ?? null, () => board && settingsForm(board.choices, board.has_leds)),
-    );
+    const [body, offer] = [html("div"), html("div", { class: "stack" })];
+    return liveView("settings", [body, offer], ({ board, workshop }) => {
+      redraw(body, board?.choices ?? null, () => board && settingsForm(board.choices, board.has_leds));
+      const cells = workshop?.new_cells ?? [];
+      redraw(offer, cells, () => cells.length > 0 && newCellsOffer(cells));
+    });
   },
 };
 
@@ -31,8 +35,14 @@ function settingsForm(saved, hasLeds) {
   const draft = { ...saved };
   /** @param {Record<string, string>} typed */
   const submit = (typed) => {
-    draft["game.east"] = `${typed.east0} ${typed.east1}`.trim().toLowerCase();
-    draft["game.west"] = `${typed.west0} ${typed.west1}`.trim().toLowerCase();
+    const colours = COLOUR_FIELDS.map((name) => typed[name].normalize("NFKC").trim().toLowerCase());
+    const objection = colours.map(objectionTo).find(Boolean);
+    if (objection) {
+      toast(objection);
+      return;
+    }
+    draft["game.east"] = colours.slice(0, 2).join(" ");
+    draft["game.west"] = colours.slice(2).join(" ");
     if (hasLeds) {
       draft["leds.count"] = Number(typed.count);
       draft["leds.order"] = typed.order;
@@ -61,25 +71,32 @@ function settingsForm(saved, hasLeds) {
   );
 }
 
+/** The board gets a side's colours as one text, and so cannot tell which field is at fault. @param {string} colour */
+function objectionTo(colour) {
+  const joined = colour.replaceAll(/[\s,-]/g, "");
+  if (!joined) return t("Each of the four colours needs a name.");
+  return joined !== colour && t("A colour is one word. For “{colour}”, write “{joined}”.", { colour, joined });
+}
+
 /**
  * @param {Choices} saved
  * @param {Choices} draft
  */
-function save(saved, draft) {
+async function save(saved, draft) {
   /** @param {Choices} choices */
-  const colours = (choices) => `${choices["game.east"]} ${choices["game.west"]}`.split(/\s+/).sort();
-  if (new Set([...colours(draft), "gold"]).size !== 5) {
-    toast(t("Give four different colours, each one word, and none of them gold."));
-    return;
-  }
+  const colours = (choices) => String(`${choices["game.east"]} ${choices["game.west"]}`.split(" ").sort());
   const changes = Object.fromEntries(Object.entries(draft).filter(([key, value]) => value !== saved[key]));
-  const send = async () => (await act("settings", changes)) && toast(t("Saved."));
-  const otherSet = "game.platform" in changes || String(colours(draft)) !== String(colours(saved));
   const { moves, result } = /** @type {any} */ (live.state);
-  if (otherSet && moves.length && !result) {
+  const playing = moves.length > 0 && !result;
+  const otherSet = "game.platform" in changes || colours(draft) !== colours(saved);
+  const waits = playing && !otherSet && Object.keys(changes).some((key) => key.startsWith("game."));
+  const send = async () =>
+    (await act("settings", changes)) && toast(waits ? t("Saved. The colours and rules hold from the next game.") : t("Saved."));
+  if (!(playing && otherSet)) send();
+  else if (await act("settings", { ...changes, only_check: true })) {
     const text = t("The game on the table is set aside, unscored. It stays in the history.");
     confirmFirst(t("Change the set?"), text, [[t("Save"), send]]);
-  } else send();
+  }
 }
 
 /**
