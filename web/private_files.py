@@ -13,7 +13,7 @@ def write_private(path: Path, text: str) -> None:
     descriptor, draft = tempfile.mkstemp(dir=directory, prefix=f".{path.name}-")
     try:
         with os.fdopen(descriptor, "w") as file:
-            hand_over(descriptor, directory)
+            _hand_over(descriptor, directory)
             file.write(text)
             file.flush()
             os.fsync(descriptor)
@@ -26,10 +26,10 @@ def _make_directory(directory: Path) -> None:
     if not directory.is_dir():
         _make_directory(directory.parent)
         directory.mkdir(mode=0o700, exist_ok=True)
-        hand_over(directory, directory.parent)
+        _hand_over(directory, directory.parent)
 
 
-def hand_over(made: int | Path, directory: Path) -> None:
+def _hand_over(made: int | Path, directory: Path) -> None:
     """What root makes goes to the owner of its directory, who is the one to run the daemon."""
     if os.name == "posix" and os.geteuid() == 0:
         owner = directory.stat()

@@ -15,6 +15,10 @@ class RefusedError(Exception):
         self.status = status
 
 
+class OtherBoardRefusedError(RefusedError):
+    """A backup that seems to be another board's. Its owner may insist."""
+
+
 class Teacher(Protocol):
     def review(self, number: int) -> Json | None:
         """A stored game's review, or how far it has got. It never waits for it."""
@@ -32,11 +36,17 @@ class Pairing(Protocol):
 
 
 class Backups(Protocol):
-    def make(self) -> bytes: ...
+    def make(self) -> tuple[bytes, list[str]]:
+        """The file, and sentences about whatever it lacks."""
 
-    def last_replaced(self) -> bytes | None: ...
+    def kept(self) -> list[Json]:
+        """What restores have replaced, the newest first."""
 
-    def restore(self, packed: bytes, *, games_only: bool) -> Json: ...
+    def kept_copy(self, name: str) -> bytes: ...
+
+    def delete_kept(self, name: str) -> None: ...
+
+    def restore(self, packed: bytes, *, games_only: bool, any_calibration: bool) -> Json: ...
 
 
 class Table(Protocol):

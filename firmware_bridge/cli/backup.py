@@ -1,5 +1,6 @@
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,6 +9,9 @@ from firmware_bridge.cli.new_file import write_new_file
 from firmware_bridge.cli.workshop import config_option
 from firmware_bridge.errors import BridgeError
 
+if TYPE_CHECKING:
+    from firmware_bridge.config.schema import Settings
+
 
 @click.command()
 @click.argument("file", type=FILE)
@@ -15,13 +19,12 @@ from firmware_bridge.errors import BridgeError
 def backup(file: Path, config: Path | None) -> None:
     """Save the games, settings and calibration in a zip file. The daemon may be running."""
     from firmware_bridge.config.places import data_dir
-    from firmware_bridge.config.settings import load_settings
     from firmware_bridge.daemon.backup import make_backup
     from firmware_bridge.store.copies import copy_of_file
     from firmware_bridge.store.errors import DiskError
     from firmware_bridge.store.store import DATABASE_NAME
 
-    settings = load_settings(config)
+    settings = settings_after_any_restore(config)
     database = data_dir(settings) / DATABASE_NAME
     try:
         games = copy_of_file(database)
@@ -29,7 +32,23 @@ def backup(file: Path, config: Path | None) -> None:
         cause = f"the games cannot be read ({error}). If the service owns them, run this with sudo"
         raise BridgeError(cause, file=str(database)) from None
     with closing(games):
-        write_new_file(file, make_backup(games, settings))
+        packed, notes = make_backup(games, settings)
+        write_new_file(file, packed)
         click.echo(f"Wrote {file}. Games: {games.games}.")
-    if not games.whole:
-        click.echo(f"{database} is damaged, so the backup has only the games that could be read.", err=True)
+    for note in notes:
+        click.echo(note, err=True)
+
+
+def settings_after_any_restore(config: Path | None) -> "Settings":
+    """First finishes a restore that a power cut has interrupted, as a start of the daemon does."""
+    from firmware_bridge.config.places import data_dir
+    from firmware_bridge.config.portable import settings_despite_damage
+    from firmware_bridge.store.directory import is_claimed
+    from firmware_bridge.store.restoring import finish_restore, unfinished
+    from firmware_bridge.store.store import Store
+
+    data = data_dir(settings_despite_damage(config))
+    if unfinished(data) and not is_claimed(data):
+        with closing(Store(data)) as store:
+            finish_restore(store)
+    return settings_despite_damage(config)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from firmware_bridge.errors import BridgeError
-from web.private_files import hand_over
+from firmware_bridge.store.directory import give_to_owner
 
 
 def check_new(path: Path) -> None:
@@ -18,7 +18,7 @@ def write_new_file(path: Path, content: bytes) -> None:
     try:
         with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
             made = True
-            hand_over(file.fileno(), path.parent)
+            give_to_owner(path)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())

@@ -1,79 +1,92 @@
-"""Games, settings and calibration into one file, and back."""
+"""Games, settings and calibration into one file, and back. Whatever is left out is said."""
 
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from firmware_bridge.config import portable
-from firmware_bridge.config.saving import write_atomically
 from firmware_bridge.config.settings import Settings
+from firmware_bridge.daemon import kept_copies
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message, verbatim
 from firmware_bridge.store import archive
 from firmware_bridge.store.copies import Copy, copy_of_bytes
-from firmware_bridge.store.directory import give_to_owner
 from firmware_bridge.store.errors import DamagedError, DiskError
+from firmware_bridge.store.restoring import replace_all
 from firmware_bridge.store.store import DATABASE_NAME, Store
+from firmware_bridge.wording import sentence
 
-_LIMITS = {DATABASE_NAME: archive.MAX_UNPACKED_BYTES, **portable.LIMITS}
-_KEPT = "before-restore-{}.zip"
+_SENSOR_NOTES = ("ignored", "zeros")
+"""What the database says about the board's sensors. It goes with the calibration, not with the games."""
 
 
-class MisfitError(BridgeError):
-    """The backup's games are sound, but this board cannot use its settings or calibration."""
+class Made(NamedTuple):
+    packed: bytes
+    notes: list[str]
+    """What it lacks, in sentences."""
 
 
 class Checked(NamedTuple):
     games: Copy
     board: portable.Restorable | None
+    notes: list[str]
 
 
 class Restored(NamedTuple):
     games: int
     board: bool
-    """Whether settings and calibration were restored too."""
+    """Whether the settings were restored too, and the calibration if the backup has one."""
     kept: str
     """The backup, in the data directory, of what was replaced."""
+    notes: list[str]
+    """What was not restored, in sentences."""
 
 
-def make_backup(games: Copy, settings: Settings | None) -> bytes:
+def make_backup(games: Copy, settings: Settings | None) -> Made:
     """The demo has no settings, and neither has a board that cannot read its own."""
-    board = portable.export_board(settings) if settings else {}
-    return archive.pack({DATABASE_NAME: games.connection.serialize(), **board})
+    board, lacks = portable.export_board(settings) if settings else ({}, [])
+    if not games.whole:
+        lacks.append(Message("backup.lacks_games"))
+    packed = archive.pack({DATABASE_NAME: games.connection.serialize(), **board})
+    return Made(packed, [sentence(lack) for lack in lacks])
 
 
-def check_backup(packed: bytes, settings: Settings | None) -> Checked:
+def check_backup(packed: bytes, settings: Settings | None, *, any_calibration: bool = False) -> Checked:
     """Changes nothing. Without settings, only the games are taken."""
-    files = archive.unpack(packed, _LIMITS)
+    files = archive.unpack(packed, kept_copies.MEMBERS)
     try:
         games = copy_of_bytes(files.pop(DATABASE_NAME, b""), DATABASE_NAME)
+        dropped = games.drop_damaged()
     except (DamagedError, DiskError) as error:
-        raise BridgeError(Message("backup.damaged", problem=verbatim(error.cause))) from None
-    try:
-        return Checked(games, portable.check_board(settings, files) if settings and files else None)
-    except BridgeError as error:
-        games.close()
-        raise MisfitError(Message("backup.misfit", problem=verbatim(str(error)))) from None
+        raise BridgeError(Message("backup.damaged", problem=verbatim(error.cause[:200]))) from None
+    notes = [Message("backup.games_left_out", n=dropped)] if dropped else []
+    board = None
+    if settings and not files:
+        notes.append(Message("backup.has_only_games"))
+    elif settings:
+        try:
+            board = portable.check_board(settings, files, any_calibration=any_calibration)
+        except BridgeError:
+            games.close()
+            raise
+        if not board.calibration:
+            notes.append(Message("backup.has_no_calibration"))
+    return Checked(games, board, [sentence(note) for note in notes])
 
 
 def restore_backup(backup: Checked, store: Store, settings: Settings | None) -> Restored:
     """Nothing may be staged meanwhile. If what is there cannot be kept, nothing is replaced."""
-    kept = store.directory / _KEPT.format(_newest_kept(store.directory) + 1)
-    with closing(store.copy()) as old:
-        write_atomically(kept, make_backup(old, settings))
-    give_to_owner(kept)
-    with closing(backup.games):
-        store.replace(backup.games, set_aside=not old.whole)
-        if backup.board:
-            backup.board.save()
-        return Restored(backup.games.games, bool(backup.board), kept.name)
+    games, board = backup.games, backup.board
 
+    def write_files(data: Path) -> None:
+        if board:
+            board.save(data)
 
-def last_replaced(directory: Path) -> Path:
-    """It does not exist if nothing has been restored."""
-    return directory / _KEPT.format(_newest_kept(directory))
-
-
-def _newest_kept(directory: Path) -> int:
-    numbers = (path.stem.rpartition("-")[2] for path in directory.glob(_KEPT.format("*")))
-    return max((int(number) for number in numbers if number.isdecimal()), default=0)
+    with closing(games):
+        with closing(store.copy()) as old:
+            kept = kept_copies.keep(store.directory, make_backup(old, settings).packed)
+        if not (board and board.calibration):
+            for name in _SENSOR_NOTES:
+                games.note(name, store.recall(name, object))
+        replace_all(store, games, write_files, set_aside=not old.whole)
+        return Restored(games.games, bool(board), kept.name, backup.notes)

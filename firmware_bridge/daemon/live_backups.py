@@ -1,58 +1,97 @@
 """Backups of the running daemon: the other side of `web.protocol.Backups`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TypeVar
 
 from firmware_bridge.daemon.manager import Line
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message, verbatim
 from firmware_bridge.store.store import Store
 from firmware_bridge.wording import sentence
-from web.protocol import Json, RefusedError
+from web.protocol import Json, OtherBoardRefusedError, RefusedError
 
-# daemon.backup is imported where it is used: most runs never need it, nor zipfile.
+# The modules that do the work are imported where they are used: most runs never need them, nor zipfile.
+
+T = TypeVar("T")
 
 
 class LiveBackups:
-    def __init__(self, desk: Line, store: Store) -> None:
-        self._desk = desk
+    def __init__(self, line: Line, store: Store) -> None:
+        self._line = line
         self._store = store
 
-    def make(self) -> bytes:
+    def make(self) -> tuple[bytes, list[str]]:
         from firmware_bridge.daemon.backup import make_backup
 
-        def pack() -> bytes:
+        def pack() -> tuple[bytes, list[str]]:
+            survey = self._line.survey
             with closing(self._store.copy()) as games:
-                return make_backup(games, self._desk.survey.settings)
+                packed, notes = make_backup(games, survey.settings)
+            return packed, notes if survey.house else [sentence(Message("backup.lacks_board")), *notes]
 
         with self._working():
-            return self._desk.with_files(pack)
+            return self._line.with_files(pack)
 
-    def last_replaced(self) -> bytes | None:
-        from firmware_bridge.daemon.backup import last_replaced
-
-        with self._working():
-            path = last_replaced(self._store.directory)
-            return path.read_bytes() if path.exists() else None
-
-    def restore(self, packed: bytes, *, games_only: bool) -> Json:
-        from firmware_bridge.daemon.backup import MisfitError, check_backup, restore_backup
+    def kept(self) -> list[Json]:
+        from firmware_bridge.daemon.kept_copies import listing
 
         with self._working():
-            settings = self._desk.survey.settings
+            return list(self._line.with_files(lambda: listing(self._store.directory)))
+
+    def kept_copy(self, name: str) -> bytes:
+        return self._with_kept(name, Path.read_bytes)
+
+    def delete_kept(self, name: str) -> None:
+        self._with_kept(name, Path.unlink)
+
+    def restore(self, packed: bytes, *, games_only: bool, any_calibration: bool) -> Json:
+        from firmware_bridge.config.portable import MisfitError, OtherBoardError
+        from firmware_bridge.daemon.backup import Checked, check_backup, restore_backup
+        from firmware_bridge.daemon.kept_copies import NoRoomError
+
+        def check() -> Checked:
+            survey = self._line.survey
+            settings = None if games_only else survey.settings
+            backup = check_backup(packed, settings, any_calibration=any_calibration)
+            if not (games_only or survey.house):
+                backup.games.close()
+                raise MisfitError(Message("backup.own_settings_damaged"))
+            return backup
+
+        with self._working():
             try:
-                backup = self._desk.with_files(lambda: check_backup(packed, None if games_only else settings))
+                backup = self._line.with_files(check)
+            except OtherBoardError as error:
+                raise OtherBoardRefusedError(error.cause, 409) from None
             except BridgeError as error:
                 raise RefusedError(error.cause, 409 if isinstance(error, MisfitError) else 400) from None
-            return self._desk.restoring(lambda: restore_backup(backup, self._store, settings))._asdict()
+            try:
+                done = self._line.restoring(
+                    lambda: restore_backup(backup, self._store, self._line.survey.settings)
+                )
+            except NoRoomError as error:
+                raise RefusedError(error.cause, 507) from None
+            return done._asdict()
+
+    def _with_kept(self, name: str, work: Callable[[Path], T]) -> T:
+        from firmware_bridge.daemon.kept_copies import named
+
+        def find() -> T:
+            if path := named(self._store.directory, name):
+                return work(path)
+            raise RefusedError(sentence(Message("backup.not_kept")), 404)
+
+        with self._working():
+            return self._line.with_files(find)
 
     @contextmanager
     def _working(self) -> Iterator[None]:
-        survey = self._desk.survey
+        survey = self._line.survey
         try:
-            if (
-                self._store.directory != survey.data
-            ):  # An empty store stands in for one that cannot be opened.
+            # An empty store stands in for one that cannot be opened.
+            if self._store.directory != survey.data:
                 raise BridgeError(str(survey.problem))
             yield
         except (BridgeError, OSError) as error:

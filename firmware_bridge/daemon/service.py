@@ -25,6 +25,7 @@ from firmware_bridge.daemon.publisher import Publisher
 from firmware_bridge.daemon.sources import NoStore, Source
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.store.errors import InUseError
+from firmware_bridge.store.restoring import finish_restore
 from firmware_bridge.store.store import Store
 from web.server import PageServer, ServerError
 
@@ -72,6 +73,8 @@ class Daemon:
                 raise
             source = stand_in = NoStore(source, error, on_moved)
             self.store, survey = stand_in.store, stand_in.survey()
+        if finish_restore(self.store):
+            survey = source.survey()
         self.key = table_key(survey.data)
         self.key.current()  # Before the first state, which is to say if it was lost.
         self.publisher = Publisher(self.store, self.key)

@@ -1,6 +1,7 @@
 """A backup's zip file. Its members are only ever read into memory, so no path in it is used."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -17,6 +18,8 @@ MAX_UNPACKED_BYTES = 48 * MIB
 _LABEL = "backup.json"
 _MAX_LABEL_BYTES = 1024
 _MAX_MEMBERS = 100
+_LITTER = re.compile(r"(^|/)(__MACOSX/.*|\._[^/]*|\.DS_Store|\.directory|Thumbs\.db|desktop\.ini|)$", re.I)
+"""What file managers add, and the entries of folders."""
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, msgspec.DecodeError, EOFError, ValueError, RuntimeError)
 
 
@@ -35,8 +38,11 @@ def pack(files: Mapping[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def unpack(packed: bytes, limits: Mapping[str, int]) -> dict[str, bytes]:
-    """`limits` has the names that may be there, and the most bytes of each."""
+def unpack(packed: bytes, limits: Mapping[str, int], *, nested: bool = False) -> dict[str, bytes]:
+    """`limits` has the names that may be there, and the most bytes of each.
+
+    It may have been zipped again: in a folder, with a file manager's litter, or whole inside another zip.
+    """
     if len(packed) > MAX_PACKED_BYTES:
         raise _too_large()
     # zipfile would make an object of every entry before it could be asked how many there are.
@@ -46,21 +52,36 @@ def unpack(packed: bytes, limits: Mapping[str, int]) -> dict[str, bytes]:
         with zipfile.ZipFile(io.BytesIO(packed)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise _too_large()
-            if _LABEL not in archive.namelist():
+            members = _members(archive)
+            if len(members) == 1 and not nested and (name := min(members)).lower().endswith(".zip"):
+                return unpack(_read(archive, members[name], MAX_PACKED_BYTES), limits, nested=True)
+            if _LABEL not in members:
                 raise BridgeError(Message("backup.not_one"))
-            if msgspec.json.decode(_read(archive, _LABEL, _MAX_LABEL_BYTES), type=_Label).version > VERSION:
+            label = _read(archive, members.pop(_LABEL), _MAX_LABEL_BYTES)
+            if msgspec.json.decode(label, type=_Label).version > VERSION:
                 raise BridgeError(Message("backup.newer"))
-            names = set(archive.namelist()) - {_LABEL}
-            if strangers := names - limits.keys():
+            if strangers := members.keys() - limits.keys():
                 raise BridgeError(Message("backup.stranger", file=quoted(min(strangers))))
-            return {name: _read(archive, name, limits[name]) for name in names}
+            return {name: _read(archive, member, limits[name]) for name, member in members.items()}
     except (*_UNREADABLE, OverflowError):
         raise BridgeError(Message("backup.not_one")) from None
 
 
-def _read(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
-    member = archive.getinfo(name)
+def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """By their names within the folder that holds the label."""
+    named = [(member.filename.replace("\\", "/"), member) for member in archive.infolist()]
+    files = [(name, member) for name, member in named if not _LITTER.search(name)]
+    labels = (name.removesuffix(_LABEL) for name, _ in files if name.rpartition("/")[2] == _LABEL)
+    folder = next(labels, "")
+    members = {name.removeprefix(folder): member for name, member in files}
+    if len(members) < len(files):  # Nothing says which of two is meant.
+        raise BridgeError(Message("backup.not_one"))
+    return members
+
+
+def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limit: int) -> bytes:
     if member.file_size > limit:
+        name = quoted(member.filename.rpartition("/")[2])[1:-1]
         raise BridgeError(Message("backup.member_too_large", file=name, kib=limit // 1024))
     # zipfile unpacks the other methods without a bound.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

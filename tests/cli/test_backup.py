@@ -1,28 +1,36 @@
 """`backup` and `restore`, and the routes behind the page's sheet."""
 
 import io
+import itertools
+import json
 import os
 import random
 import shutil
 import sqlite3
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 from http.client import HTTPConnection
+from urllib.parse import unquote
 
 import pytest
 from click.testing import CliRunner
 
 from firmware_bridge.cli.main import main
-from firmware_bridge.config.calibration import load_calibration
+from firmware_bridge.config.calibration import calibration_path, load_calibration
 from firmware_bridge.config.settings import load_settings
+from firmware_bridge.daemon import kept_copies
 from firmware_bridge.daemon.backup import check_backup
+from firmware_bridge.daemon.board_files import BoardFiles
+from firmware_bridge.daemon.service import Daemon
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.rules import Setup
 from firmware_bridge.store import archive
 from firmware_bridge.store.errors import DiskError
 from firmware_bridge.store.store import Store
+from tests.daemon.test_run import Run
 from tests.demo_process import PATIENCE, Demo
 from tests.hw.rig import Rig
-from tests.store.sittings import fill, full_disk, left, played, sample, save
+from tests.store.sittings import contents, fill, full_disk, left, played, sample, save
 from tests.store.test_store import FIXTURES
 from web.guards import MAX_UPLOAD_BYTES
 
@@ -192,6 +200,195 @@ def test_a_bad_backup_is_refused_and_changes_nothing(home, backup, kind):
     assert {path: path.read_bytes() for path in home.config.parent.rglob("*") if path.is_file()} == before
 
 
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as opened:
+        for name, content in files.items():
+            opened.writestr(name, content)
+    return packed.getvalue()
+
+
+def in_folder(folder, files):
+    return {folder + name: content for name, content in files.items()}
+
+
+ZIPPED_AGAIN = {
+    "by a Mac": lambda files: (
+        in_folder("Sicherung ä/", files | {"": b"", ".DS_Store": b"x"})
+        | in_folder("__MACOSX/Sicherung ä/._", files)
+    ),
+    "without the folder": lambda files: files | in_folder("__MACOSX/._", files),
+    "by Windows": lambda files: in_folder("old\\backup\\", files | {"desktop.ini": b"", "Thumbs.db": b""}),
+    "whole": lambda files: {"backup.zip": zipped(files), "__MACOSX/._backup.zip": b"x"},
+}
+
+
+@pytest.mark.parametrize("how", ZIPPED_AGAIN)
+def test_a_backup_that_was_zipped_again_restores(home, backup, tmp_path, how):
+    backup.write_bytes(zipped(ZIPPED_AGAIN[how](members(backup.read_bytes()))))
+    new = Home(tmp_path / "new")
+    assert "games, settings and calibration. Games: 2" in new.must("restore", backup).output
+
+
+def test_two_backups_in_one_zip_are_refused(home, backup):
+    files = members(backup.read_bytes())
+    backup.write_bytes(zipped(in_folder("a/", files) | in_folder("b/", files)))
+    assert "which no backup has" in home.run("restore", backup).stderr
+
+
+def spoil_games(backup, script):
+    files = members(backup.read_bytes())
+    backup.write_bytes(archive.pack(files | {"games.db": edited(files["games.db"], script)}))
+
+
+@pytest.mark.parametrize("value", ["turns SET move = 'x'", "players SET points = 'many'"])
+def test_a_damaged_old_game_and_huge_notes_stay_out_and_the_owner_is_told(home, backup, value):
+    spoil_games(
+        backup, f"UPDATE {value} WHERE game = 1; INSERT INTO notes VALUES ('junk', hex(zeroblob(2500000)))"
+    )
+    assert "1 game in it is damaged" in home.must("restore", backup).stderr
+    assert (home.data / "games.db").stat().st_size < 100_000
+    with home.store() as store:
+        assert (store.sitting, store.past_games(None, 9), store.notice) == (SITTING, [], None)
+
+
+def swap_two_wires(cells):
+    cells["a1"], cells["e5"] = cells["e5"], cells["a1"]
+
+
+def move_a_zero(cells):
+    cells["c3"]["zero"] += 90
+
+
+def turn_a_sensor_over(cells):
+    cells["c3"]["gain"] *= -1
+
+
+def recalibrate(home, change):
+    path = calibration_path(load_settings(home.config))
+    calibration = json.loads(path.read_text())
+    change(calibration["cells"])
+    path.write_text(json.dumps(calibration))
+    return load_calibration(load_settings(home.config))
+
+
+@pytest.mark.parametrize("change", [swap_two_wires, move_a_zero, turn_a_sensor_over])
+def test_another_boards_calibration_replaces_a_good_one_only_on_request(home, backup, change):
+    theirs, own = load_calibration(load_settings(home.config)), recalibrate(home, change)
+    assert "another board's" in home.run("restore", backup).stderr
+    assert load_calibration(load_settings(home.config)) == own
+    home.must("restore", backup, "--any-calibration")
+    assert load_calibration(load_settings(home.config)) == theirs
+
+
+def test_an_earlier_calibration_of_this_board_is_restored(home, backup):
+    earlier = load_calibration(load_settings(home.config))
+    recalibrate(home, lambda cells: cells["c3"].update(zero=cells["c3"]["zero"] + 6))
+    home.must("restore", backup)
+    assert load_calibration(load_settings(home.config)) == earlier
+
+
+def test_the_games_alone_bring_no_other_boards_ignored_cells(home, backup):
+    spoil_games(backup, """INSERT INTO notes VALUES ('ignored', '["a1"]')""")
+    with home.store() as store:
+        store.keep("ignored", ["c3"])
+        store.flush()
+    home.must("restore", backup, "--games-only")
+    with home.store() as store:
+        assert store.recall("ignored", list[str]) == ["c3"]
+
+
+def test_a_backup_says_what_it_lacks_and_a_restore_mends_that(home, backup, tmp_path):
+    calibration_path(load_settings(home.config)).write_text("{")
+    (home.data / "board").mkdir(exist_ok=True)
+    (home.data / "board" / "choices.json").write_text("{")
+    said = home.must("backup", tmp_path / "poor.zip").stderr
+    assert ("settings are damaged" in said, "holds no calibration" in said) == (True, True)
+    poor = Home(tmp_path / "new").must("restore", tmp_path / "poor.zip")
+    assert ("the games and settings." in poor.stdout, "no calibration" in poor.stderr) == (True, True)
+    home.must("restore", backup)
+    assert home.must("backup", tmp_path / "whole.zip").stderr == ""
+
+
+def test_a_daemon_with_damaged_settings_says_that_it_has_only_the_games(home, backup):
+    sound = load_settings(home.config)
+    home.config.write_text('build = "pcio"\ndata = "data"\nweb.port = 0\n')
+    with Run(sound, "--stay") as run:
+        keyed = {"Authorization": f"Bearer {run.key}"}
+        with closing(HTTPConnection("127.0.0.1", run.port, timeout=PATIENCE)) as connection:
+            connection.request("GET", "/api/backup?lang=de", headers=keyed)
+            assert "enthält nur die Partien" in unquote(connection.getresponse().headers["X-Backup-Notes"])
+        refused = run.request("POST", "/api/restore", backup.read_bytes(), keyed)
+        assert (refused.status, "own settings file" in refused.json["error"]) == (409, True)
+        assert run.request("POST", "/api/restore?only=games", backup.read_bytes(), keyed).json["games"] == 2
+
+
+class PowerCut(BaseException):
+    pass
+
+
+def test_a_power_cut_leaves_all_of_the_old_or_all_of_the_new(backup, tmp_path, monkeypatch):
+    seen, steps_left = [], None
+
+    def cuttable(act):
+        def step(*arguments, **options):
+            nonlocal steps_left
+            if (steps_left := steps_left - 1) < 0:
+                raise PowerCut
+            return act(*arguments, **options)
+
+        return step
+
+    for steps in itertools.count():
+        new, steps_left = Home(tmp_path / f"new-{steps}", f"sensors.port = '{tmp_path}/none'"), steps
+        with monkeypatch.context() as patch, suppress(PowerCut):
+            for owner, name in ((os, "fsync"), (os, "replace"), (os, "rmdir"), (Store, "replace")):
+                patch.setattr(owner, name, cuttable(getattr(owner, name)))
+            new.must("restore", backup)
+        daemon = Daemon(BoardFiles(new.config, fall_back=False), None, None, stay=True)
+        survey = daemon.manager.survey
+        played_on = bool(daemon.store.past_games(None, 1))
+        seen.append((played_on, survey.house.steps == "orthogonal", bool(survey.calibration)))
+        daemon.store.close()
+        assert not list(new.data.glob("restoring-*"))
+        if steps_left >= 0:
+            break
+    assert set(seen) == {(False, False, False), (True, True, True)}
+    assert seen.count((True, True, True)) > 2
+
+
+def kept_games(home):
+    return [copy["games"] for copy in kept_copies.listing(home.data)]
+
+
+def test_kept_copies_are_limited_and_the_familys_games_stay(home, tmp_path):
+    other = Home(tmp_path / "other")
+    other.must("backup", tmp_path / "empty.zip")
+    for cell in Setup().platform.cells[: kept_copies.LIMIT + 3]:
+        home.must("restore", tmp_path / "empty.zip")
+        with home.store() as store:
+            save(store, played(f"white@{cell}"))
+    assert kept_games(home) == [1] * (kept_copies.LIMIT - 1) + [2]
+
+
+def test_a_restore_is_refused_before_a_game_is_dropped(home, backup, monkeypatch):
+    monkeypatch.setattr(kept_copies, "LIMIT", 2)
+
+    def play_a_game(cell):
+        with home.store() as store:
+            save(store, left(played(f"red@{cell}").current.game.agree_draw(), SITTING))
+
+    for cell in ("a2", "a3"):
+        play_a_game(cell)
+        home.must("restore", backup)
+    play_a_game("a4")
+    before = contents(home.data / "board"), kept_copies.paths(home.data)
+    assert "at most 2 copies" in home.run("restore", backup).stderr
+    assert (contents(home.data / "board"), kept_copies.paths(home.data)) == before
+    with home.store() as store:
+        assert str(store.game(2).seated.game.moves[0]) == "red@a4"
+
+
 def test_flipped_bytes_give_a_refusal_or_a_backup(backup):
     packed, refused = backup.read_bytes(), 0
     database = members(packed)["games.db"]
@@ -223,7 +420,12 @@ def test_both_commands_and_the_routes_work_while_the_daemon_runs(tmp_path):
         demo.play("gold@c3")
         home.must("restore", tmp_path / "one.zip")
         assert demo.state()["moves"] == ["red@b3"]
-        assert [demo.get(path).status for path in ("/api/backup", "/api/backup/replaced")] == [401, 401]
+        for path in ("", "/replaced", "/kept", "/kept/before-restore-1.zip"):
+            assert demo.get(f"/api/backup{path}").status == 401
+        [copy] = demo.request("GET", "/api/backup/kept", headers=keyed).json["kept"]
+        assert (copy.keys(), copy["games"]) == ({"name", "games", "at"}, 8001)
+        for method in ("GET", "DELETE"):
+            assert demo.request(method, "/api/backup/kept/table.key", headers=keyed).status == 404
         with closing(HTTPConnection("127.0.0.1", demo.port, timeout=PATIENCE)) as connection:
             connection.request("GET", "/api/backup/replaced", headers=keyed)
             replaced = connection.getresponse().read()

@@ -43,3 +43,22 @@ def test_a_backup_is_saved_and_restored(demo, phones):
     demo.wait(lambda state: state["moves"] == ["red@b3"])
     phone.close_sheet()
     phone.expect_stone("c3", "empty")
+
+
+def test_the_familys_games_are_put_back_after_two_restores(demo, phones):
+    phone = phones(demo.paired_url)
+    phone.menu("Backup")
+    with phone.page.expect_download() as empty:
+        phone.press("Save a backup")
+    demo.play("red@b3")
+    copies = phone.find(".kept [role=group]")
+    for count in (1, 2):
+        phone.find("#sheet input[type=file]").set_input_files(empty.value.path())
+        phone.press("Restore")
+        expect(copies).to_have_count(count)
+    assert phone.violations() == []
+    phone.press("Delete", "Delete")
+    expect(copies).to_have_count(1)
+    expect(copies).to_contain_text("1 game, replaced on")
+    phone.press("Put back", "Restore")
+    demo.wait(lambda state: state["moves"] == ["red@b3"])

@@ -1,16 +1,19 @@
 // Saves the games, settings and calibration to a file on this phone, and puts such a file back.
 
-import { button, html } from "../dom.js";
-import { apiAddress, t, tn } from "../language.js";
+import { ask } from "../api.js";
+import { button, byId, html, setChildren } from "../dom.js";
+import { apiAddress, language, t, tn } from "../language.js";
 import { live, update } from "../live.js";
 import { recall } from "../memory.js";
-import { heading, note } from "../sheets/controls.js";
+import { heading, note, row } from "../sheets/controls.js";
 import { pairing } from "../sheets/entries.js";
 import { confirmFirst, openSheet } from "../sheets/sheet.js";
 
 /** @import { Contents } from "../sheets/lazy.js" */
+/** @typedef {{name: string, games: number, at: string}} Kept */
 
 const MAX_MIB = 16;
+const MAX_KEPT = 10;
 const MISFIT = 409;
 
 let busy = false;
@@ -18,7 +21,7 @@ let outcome = "";
 
 /** @type {Contents} */
 export const backupSheet = {
-  facts: () => [live.access.paired, busy, outcome],
+  facts: ({ run }) => [live.access.paired, busy, outcome, run],
   build() {
     if (!live.access.paired) {
       return [
@@ -27,6 +30,9 @@ export const backupSheet = {
       ];
     }
     const chooser = html("input", { type: "file", accept: ".zip,application/zip", hidden: "", onchange: chosen });
+    const copies = html("div", { class: "stack kept" });
+    if (!busy) ask("backup/kept").then((answer) => answer?.kept.length && setChildren(copies, keptCopies(answer.kept)));
+    const today = new Date().toISOString().slice(0, 10);
     return [
       html("p", { role: "status" }, busy ? t("One moment…") : outcome),
       html(
@@ -34,42 +40,74 @@ export const backupSheet = {
         { disabled: busy && "" },
         heading(t("Save")),
         note(t("One file holds the games, the settings and the calibration. It holds no key or password.")),
-        button(t("Save a backup"), () => save("backup"), { class: "primary" }),
+        button(t("Save a backup"), () => save("backup", `maya-bridge-backup-${today}.zip`), { class: "primary" }),
         heading(t("Restore")),
         note(t("The board checks the file first, and keeps a backup of what it replaces.")),
         button(t("Choose a backup to restore"), () => chooser.click()),
         chooser,
-        button(t("Save what was last replaced"), () => save("backup/replaced")),
+        copies,
       ),
     ];
   },
 };
+
+/** @param {Kept[]} kept */
+const keptCopies = (kept) => [
+  heading(t("What restores have replaced")),
+  note(t("The board keeps up to {number} copies. It drops one only if its games are in another too.", { number: MAX_KEPT })),
+  kept.map(keptCopy),
+];
+
+/** @param {Kept} copy */
+function keptCopy({ name, games, at }) {
+  const path = `backup/kept/${name}`;
+  const locale = navigator.languages.find((tag) => tag.startsWith(language)) ?? language;
+  const when = new Date(at).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+  const label = tn("{n} game, replaced on {when}", "{n} games, replaced on {when}", games, { when });
+  const confirmRemoval = () =>
+    confirmFirst(t("Delete this copy?"), t("Games that are only in it are then lost, unless you have saved it."), [
+      [t("Delete"), () => remove(path)],
+    ]);
+  return html(
+    "div",
+    { class: "stack", role: "group", "aria-label": label },
+    html("p", null, label),
+    button(t("Put back"), () => confirmRestore(() => putBack(path))),
+    row(button(t("Save"), () => save(path, `maya-bridge-${name}`)), button(t("Delete"), confirmRemoval)),
+  );
+}
+
+/** @param {() => unknown} act */
+const confirmRestore = (act) =>
+  confirmFirst(t("Restore this backup?"), t("It replaces the games, the settings and the calibration on the board."), [
+    [t("Restore"), act],
+  ]);
 
 /** @param {Event} event */
 function chosen(event) {
   const chooser = /** @type {HTMLInputElement} */ (event.target);
   const file = chooser.files?.[0];
   chooser.value = "";
-  if (!file) return;
-  confirmFirst(t("Restore this backup?"), t("It replaces the games, the settings and the calibration on the board."), [
-    [t("Restore"), () => restore(file, "restore")],
-  ]);
+  if (file) confirmRestore(() => restore(file, "restore"));
 }
 
-/** @param {string} path */
-const save = (path) =>
+/**
+ * @param {string} path
+ * @param {string} download The file's name on this phone.
+ */
+const save = (path, download) =>
   work(async () => {
     const response = await send(path, {});
     if (!response.ok) return (await response.json()).error;
     const href = URL.createObjectURL(await response.blob());
-    const download = `maya-bridge-${path.replace("/", "-")}-${new Date().toISOString().slice(0, 10)}.zip`;
     html("a", { href, download }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    return t("Look for {file} among this phone's downloads.", { file: download });
+    const lacks = decodeURIComponent(response.headers.get("X-Backup-Notes") ?? "");
+    return `${lacks} ${t("Look for {file} among this phone's downloads.", { file: download })}`.trim();
   });
 
 /**
- * @param {File} body
+ * @param {Blob} body
  * @param {string} path
  * @returns {Promise<void>}
  */
@@ -79,11 +117,35 @@ const restore = (body, path) =>
     const response = await send(path, { method: "POST", body });
     const answer = await response.json();
     if (response.status === MISFIT) {
-      const gamesOnly = () => restore(body, "restore?only=games");
-      confirmFirst(t("Restore only the games?"), answer.error, [[t("Restore the games"), gamesOnly]]);
+      const choices = [[t("Restore the games"), () => restore(body, "restore?only=games")]];
+      if (answer.other_board) choices.push([t("Restore everything anyway"), () => restore(body, "restore?calibration=any")]);
+      confirmFirst(t("Restore only the games?"), answer.error, choices);
     }
     if (!response.ok) return answer.error;
-    return tn("The backup has been restored, with {n} game.", "The backup has been restored, with {n} games.", answer.games);
+    const done = answer.board
+      ? tn("The backup has been restored, with {n} game.", "The backup has been restored, with {n} games.", answer.games)
+      : tn("{n} game has been restored from the backup.", "{n} games have been restored from the backup.", answer.games);
+    return [done, ...answer.notes].join(" ");
+  });
+
+/** @param {string} path */
+async function putBack(path) {
+  /** @type {Blob | undefined} */
+  let copy;
+  await work(async () => {
+    const response = await send(path, {});
+    if (!response.ok) return (await response.json()).error;
+    copy = await response.blob();
+    return "";
+  });
+  if (copy) await restore(copy, "restore");
+}
+
+/** @param {string} path */
+const remove = (path) =>
+  work(async () => {
+    const response = await send(path, { method: "DELETE" });
+    return response.ok ? t("The copy has been deleted.") : (await response.json()).error;
   });
 
 /**
@@ -102,4 +164,5 @@ async function work(job) {
   outcome = await job().catch(() => t("The board does not answer. Is this phone on its Wi-Fi?"));
   busy = false;
   update();
+  byId("sheet-body")?.scrollTo(0, 0);
 }
