@@ -12,6 +12,7 @@ from firmware_bridge.config.calibration import (
     keep_calibration,
     load_calibration,
     parse_calibration,
+    usable_part,
 )
 from firmware_bridge.config.choices import choices_of, save_choices, with_choices, with_saved_choices
 from firmware_bridge.config.last_good import last_good_calibration
@@ -66,7 +67,8 @@ def export_board(settings: Settings) -> tuple[dict[str, bytes], list[Message]]:
     except BridgeError:
         notes.append(Message("backup.stand_in_settings"))
     if calibration_in_force(settings):
-        if not (calibration := _sound_calibration(settings)):
+        # After a change of platform or colours, it may cover only a part until Set-up has learnt the rest.
+        if not (calibration := _sound_calibration(settings) or usable_part(settings)):
             calibration = last_good_calibration(settings)
             notes.append(
                 Message("backup.stand_in_calibration" if calibration else "backup.lacks_calibration")
@@ -83,15 +85,15 @@ def check_board(settings: Settings, files: Mapping[str, bytes], *, any_calibrati
     except BridgeError:
         raise MisfitError(Message("backup.own_settings_damaged")) from None
     own = _sound_calibration(settings) if calibration_in_force(settings) or settings.wiring else None
-    calibration, name = None, SETTINGS
+    calibration, theirs, name = None, settings, SETTINGS
     try:
         if SETTINGS in files:
-            settings = _with_choices_from(
-                parse_settings(decode(files[name]), settings.path), in_file, settings
-            )
+            theirs = parse_settings(decode(files[name]), settings.path)
+            settings = _with_choices_from(theirs, in_file, settings)
         if CALIBRATION in files:
             name = CALIBRATION
-            calibration = parse_calibration(decode(files[name]), settings)
+            text = decode(files[name])
+            calibration = parse_calibration(text, settings, partly=not own and _is_partial(text, theirs))
     except BridgeError as error:
         error.file = name
         raise MisfitError(Message("backup.misfit", problem=verbatim(str(error)))) from None
@@ -109,6 +111,15 @@ def _with_choices_from(theirs: Settings, in_file: Settings, ours: Settings) -> S
     if theirs.build != ours.build:
         choices |= {key: value for key, value in choices_of(ours).items() if key.startswith("leds.")}
     return with_choices(in_file, choices)
+
+
+def _is_partial(calibration: str, theirs: Settings) -> bool:
+    """Whether it did not cover its own board either."""
+    try:
+        parse_calibration(calibration, theirs)
+    except BridgeError:
+        return True
+    return False
 
 
 def _sound_calibration(settings: Settings) -> Calibration | None:

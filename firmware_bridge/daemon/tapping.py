@@ -12,6 +12,7 @@ from typing import Literal
 
 from firmware_bridge.config.board import Board
 from firmware_bridge.rules import Cell
+from firmware_bridge.sensing.stillness import DEBOUNCE
 from hw.interfaces import Levels, Measurement, Offline
 from web.pairing import PAUSED
 
@@ -73,6 +74,8 @@ class Tapping:
         self.waiting: list[Try] = []
         self.down: dict[Cell, float] = {}
         """The cells that differ from the start, and since when."""
+        self._gone: dict[Cell, float] = {}
+        """Those of them that no longer do. It may be a switch that chatters."""
         self.begun = self.paused = self.over = self.paired = False
         self._start = Snapshot(board, levels, unread)
         self._levels = tuple(levels)
@@ -119,16 +122,11 @@ class Tapping:
 
     def _read(self, levels: Levels) -> list[Measurement]:
         t = levels.t
-        self.down = {cell: self.down.get(cell, t) for cell in self._start.changed(levels.values)}
-        if self._tap and self._tap not in self.down:
-            self._tap, self._lifted_at = None, t
-            self._lifts += self.begun
-            if finished := [attempt for attempt in self.waiting if attempt.done == len(attempt.cells)]:
-                self.end("paired", finished)
-                self.paired, self._levels = True, levels.values
-                return self._stop(t) or [levels]
+        changed = self._start.changed(levels.values)
+        self._gone = {cell: self._gone.get(cell, t) for cell in self.down if cell not in changed}
+        self.down = dict.fromkeys(changed, t) | self.down
         # The table starts from how it stood a moment ago, so that this change is one that it watches.
-        passed = self._watch(max(t - _MOMENT, self._paused_at)) if self._is_play(self.down) else []
+        passed = self._watch(max(t - _MOMENT, self._paused_at)) if self._is_play(changed) else []
         self._levels = levels.values
         return passed if self.paused else [*passed, levels]
 
@@ -138,6 +136,9 @@ class Tapping:
     def _judge(self, now: float) -> list[Measurement]:
         if self.over:
             return []
+        self._note_lifts(now)
+        if self.paired:
+            return self._stop(now)
         if self.waiting:
             self._waited_until = now
         elif not (self.begun or self._late):
@@ -150,13 +151,23 @@ class Tapping:
         longest = now - min(self.down.values())
         if longest >= (PLAYED if self.begun else STANDING):
             return self._stop(now)
-        held = [cell for cell, since in self.down.items() if now - since >= TAP]
+        held = [cell for cell, since in self.down.items() if self._gone.get(cell, now) - since >= TAP]
         if self._playing or self._is_play(held):
             self._playing = True
             self.end("interrupted", self.waiting)
         elif held and held[0] != self._tap:
             return self._count(held[0], now)
         return self._watch(now) if longest >= STANDING else []
+
+    def _note_lifts(self, now: float) -> None:
+        for cell in [cell for cell, since in self._gone.items() if now - since >= DEBOUNCE]:
+            del self.down[cell], self._gone[cell]
+            if cell == self._tap:
+                self._tap, self._lifted_at = None, now
+                self._lifts += self.begun
+                finished = [attempt for attempt in self.waiting if attempt.done == len(attempt.cells)]
+                self.end("paired", finished)
+                self.paired = bool(finished)
 
     def _count(self, cell: Cell, now: float) -> list[Measurement]:
         self._tap = cell

@@ -16,7 +16,7 @@ import pytest
 from click.testing import CliRunner
 
 from firmware_bridge.cli.main import main
-from firmware_bridge.config.calibration import calibration_path, load_calibration
+from firmware_bridge.config.calibration import calibration_path, load_calibration, usable_part
 from firmware_bridge.config.settings import load_settings
 from firmware_bridge.daemon import kept_copies
 from firmware_bridge.daemon.backup import check_backup
@@ -286,6 +286,19 @@ def test_an_earlier_calibration_of_this_board_is_restored(home, backup):
     recalibrate(home, lambda cells: cells["c3"].update(zero=cells["c3"]["zero"] + 6))
     home.must("restore", backup)
     assert load_calibration(load_settings(home.config)) == earlier
+
+
+def test_a_calibration_that_awaits_more_cells_moves_to_a_new_card(home, backup, tmp_path):
+    home.config.write_text(home.config.read_text() + "game.platform = '6x5'\n")
+    home.must("backup", tmp_path / "partial.zip")
+    new = Home(tmp_path / "new", "game.platform = '6x5'\n")
+    new.must("restore", tmp_path / "partial.zip")
+    assert len(usable_part(load_settings(new.config)).cells) == 25
+
+
+def test_settings_without_a_calibration_do_not_spoil_this_boards(home, backup, tmp_path):
+    Home(tmp_path / "other", "game.platform = '6x5'\n").must("backup", tmp_path / "other.zip")
+    assert "does not fit its settings" in home.run("restore", tmp_path / "other.zip").stderr
 
 
 def test_the_games_alone_bring_no_other_boards_ignored_cells(home, backup):

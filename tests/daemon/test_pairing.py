@@ -6,6 +6,7 @@ import pytest
 
 from firmware_bridge.daemon.pairing import PHONES, SECONDS
 from firmware_bridge.wording import catalogues, translated
+from hw.interfaces import Levels, Offline
 from tests.daemon.rig import Rig
 from tests.demo_process import Demo, wait_until
 from web.key import TableKey
@@ -64,6 +65,19 @@ def test_the_taps_pair_and_play_no_turn(rig, seconds):
     assert_no_turn_was_ever_seen(rig)
     assert len(play(rig, "west", "blue", asked["cells"][0]).state["moves"]) == 2
     assert rig.pairing.progress("another ticket") is None
+
+
+def test_a_switch_that_chatters_makes_one_tap_and_in_time():
+    rig = Rig(kind="presence")
+    asked = ask(rig)
+    channel, empty = rig.house.platform.cells.index(asked["cells"][0]), (0,) * 25
+    down = tuple(int(place == channel) for place in range(25))
+    passed = []
+    for scan in range(100):  # Open for one scan in every fifteen.
+        t = 1 + scan / 100
+        passed += rig.pairing.sift(t, [Levels(t, down if (scan + 1) % 15 else empty)])
+    assert (type(passed[-1]), passed[-1].t < 1.3) == (Offline, True)
+    assert rig.pairing.progress(asked["ticket"])["done"] == 1
 
 
 def test_two_slips_are_forgiven(rig):

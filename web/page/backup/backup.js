@@ -54,7 +54,7 @@ export const backupSheet = {
 /** @param {Kept[]} kept */
 const keptCopies = (kept) => [
   heading(t("What restores have replaced")),
-  note(t("The board keeps up to {number} copies. It drops one only if its games are in another too.", { number: MAX_KEPT })),
+  note(t("The board keeps up to {number} copies. It drops one only if its games are in another too, or were barely begun.", { number: MAX_KEPT })),
   kept.map(keptCopy),
 ];
 
