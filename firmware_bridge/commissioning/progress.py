@@ -1,7 +1,7 @@
 """What a calibration has learnt so far. It is saved after every act, and each part can be forgotten alone."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from math import ceil
@@ -25,7 +25,7 @@ from firmware_bridge.config.places import beside_settings, service_file
 from firmware_bridge.config.saving import remove, write_atomically, write_for_service
 from firmware_bridge.config.schema import Index, Settings
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.rules import Cell, Stone
+from firmware_bridge.rules import GOLD, Cell, Stone
 from firmware_bridge.sensing.profile import SensorProfile
 from firmware_bridge.textfile import read_file
 
@@ -81,7 +81,7 @@ class Progress(Struct, frozen=True, kw_only=True):
         """All but the zeros, which are measured again before anything is redone."""
         fresh, cells = cls.fresh(settings), calibration.cells
         signature = calibration.signature or dict.fromkeys(fresh.kinds, 1)  # Switches tell no kinds.
-        walker = fresh.walker if fresh.walker in signature else next(iter(signature))
+        walker = _steady_walker(signature, fresh.walker)
         unit = signature[walker]
         return replace(
             fresh,
@@ -198,6 +198,12 @@ class Progress(Struct, frozen=True, kw_only=True):
 def _usual_walker(settings: Settings) -> Stone:
     """With the usual magnets, West's are the strongest that do not saturate a sensor."""
     return settings.setup.west[0]
+
+
+def _steady_walker(signature: Mapping[Stone, float], usual: Stone) -> Stone:
+    """The usual kind, unless that has a weak magnet. Gold's may take a sensor to the end of its range."""
+    strongest = max(signature, key=lambda kind: (kind != GOLD, abs(signature[kind])))
+    return usual if abs(signature.get(usual, 0)) > 0.7 * abs(signature[strongest]) else strongest
 
 
 def middle(readings: Iterable[float]) -> float:

@@ -81,7 +81,8 @@ class NewBoard(BoardFiles):
         self._zero = {cell: chance.randint(492, 532) * linear for cell in cells}
         columns = list(zip(*house.platform.grid, strict=True))[::-1]
         self._chain = [cell for n, line in enumerate(columns) for cell in line[:: (-1) ** n] if cell]
-        self._house: Setup | None = None
+        self._set = house
+        """The platform, and the colours in the order of their magnets."""
         self._played = False
         self._page: LiveTable | None = None
 
@@ -92,8 +93,8 @@ class NewBoard(BoardFiles):
 
     def survey(self) -> Survey:
         survey = super().survey()
-        if survey.house and survey.house != self._house:
-            self._house, self._played, self.simulation = survey.house, False, self._simulate(survey.house)
+        if survey.house and ((wooden := self._set_for(survey.house)) != self._set or not self.simulation):
+            self._set, self._played, self.simulation = wooden, False, self._simulate(wooden)
         if survey.settings and not calibration_in_force(survey.settings):
             return replace(survey, calibration=None)  # Even switches are not wired in the usual order here.
         return survey
@@ -116,6 +117,14 @@ class NewBoard(BoardFiles):
         loom = self.simulation.loom
         lit = {cell: colour for cell, colour in zip(self._chain, loom.frame, strict=False) if any(colour)}
         return {"lit": lit, "mishap": loom.mishap, "mishaps": MISHAPS if self._linear else ()}
+
+    def _set_for(self, house: Setup) -> Setup:
+        """A stone keeps its magnet when its colour changes sides or gets another name."""
+        fresh = (kind for kind in house.kinds if kind not in self._set.kinds)
+        kinds = [kind if kind in house.kinds else next(fresh) for kind in self._set.kinds]
+        return replace(
+            self._set, platform=house.platform, east=(kinds[0], kinds[1]), west=(kinds[2], kinds[3])
+        )
 
     def _simulate(self, house: Setup) -> _Workpiece:
         simulation = _Workpiece(house, "linear" if self._linear else "presence")

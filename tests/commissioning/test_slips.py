@@ -114,6 +114,14 @@ def test_colours_shared_out_differently_half_way_do_not_change_the_walking_stone
     assert_recovered(maker.rig)
 
 
+def test_a_cell_is_redone_with_a_strong_stone_whichever_side_has_it(maker):
+    maker = maker(SMALL)
+    maker.rig.save_true_calibration()
+    choose_on_the_page(maker.rig, game_east="blue green", game_west="red white")
+    maker.calibrate("--redo", "b2")
+    assert (maker.walked_with, maker.news) == ({"blue"}, [])
+
+
 @pytest.mark.parametrize("redo", ["zeros", "lights", "a1", "red", "all", None])
 def test_saving_on_a_reduced_platform_keeps_the_other_cells(maker, redo):
     maker = maker(MEDIUM)

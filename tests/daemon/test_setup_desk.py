@@ -7,6 +7,8 @@ import pytest
 from firmware_bridge.commissioning.describing import choose
 from firmware_bridge.config.calibration import calibration_path, load_calibration
 from firmware_bridge.config.settings import load_settings
+from firmware_bridge.rules import Setup
+from firmware_bridge.simulation.new_board import NewBoard
 from tests.config.test_calibration import VERSION_1
 from tests.config.test_choices import FILE
 from tests.daemon.test_run import Run
@@ -82,3 +84,15 @@ def test_colours_renamed_on_the_page_keep_their_readings_after_changing_sides(tm
     choose(settings, {"game.east": "weiss rot"})
     signature = load_calibration(load_settings(path)).signature
     assert (signature["weiss"], signature["rot"]) == (-101, 101)
+
+
+def test_the_demo_s_stones_keep_their_magnets_when_the_colours_change(tmp_path):
+    source = NewBoard(Setup(), linear=True, data=tmp_path, port=0)
+
+    def signature():
+        source.survey()
+        return source.simulation.board.profile.signature
+
+    before = signature()
+    choose(source.survey().settings, {"game.east": "blue white", "game.west": "rot green"})
+    assert signature() == {kind.replace("red", "rot"): usual for kind, usual in before.items()}

@@ -19,10 +19,13 @@ export const settingsSheet = {
   title: t("Platform, colours and rules"),
   build() {
     const [body, offer] = [html("div"), html("div", { class: "stack" })];
+    let offered = Infinity;
     return liveView("settings", [body, offer], ({ board, workshop }) => {
       redraw(body, board?.choices ?? null, () => board && settingsForm(board.choices, board.has_leds));
       const cells = workshop?.new_cells ?? [];
       redraw(offer, cells, () => cells.length > 0 && newCellsOffer(cells));
+      if (cells.length > offered) offer.scrollIntoView({ block: "end" }); // It comes below the Save button.
+      if (workshop) offered = cells.length;
     });
   },
 };
