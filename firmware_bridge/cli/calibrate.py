@@ -16,9 +16,9 @@ from firmware_bridge.cli.workshop import config_option
 @click.option("--discard", is_flag=True, help="Only drop unfinished work. A finished calibration stays.")
 def calibrate(config: Path | None, redo: str | None, discard: bool) -> None:
     """Learn the wiring order, the sensors and the stones, step by step."""
-    from firmware_bridge.cli.bench import Bench, OwnBench, borrow
+    from firmware_bridge.cli.board_access import BoardAccess, DirectAccess, borrow
     from firmware_bridge.cli.guide import follow
-    from firmware_bridge.commissioning.progress import Shelf
+    from firmware_bridge.commissioning.progress import CalibrationFiles
     from firmware_bridge.config.calibration import calibration_in_force, calibration_path
     from firmware_bridge.config.saving import check_writable
     from firmware_bridge.config.settings import load_settings
@@ -28,23 +28,23 @@ def calibrate(config: Path | None, redo: str | None, discard: bool) -> None:
     if discard:
         if redo:
             raise click.UsageError("give --discard or --redo, not both")
-        unfinished = (shelf := Shelf.beside(settings)).load()
-        shelf.discard()
+        unfinished = (files := CalibrationFiles.beside(settings)).load()
+        files.discard()
         click.echo(
             "The unfinished calibration is discarded." if unfinished else "There is no unfinished one."
         )
         return
-    bench: Bench | None = borrow(settings)
-    if bench:
+    access: BoardAccess | None = borrow(settings)
+    if access:
         click.echo("The service lends the board, and play waits meanwhile.")
     else:
         check_writable(calibration_path(settings))  # Before the work, not after it.
-        bench = OwnBench(settings)
-    with closing(bench):
-        if redo is None and bench.look()["unfinished"]:
+        access = DirectAccess(settings)
+    with closing(access):
+        if redo is None and access.look()["unfinished"]:
             click.echo("Going on where the last calibration stopped. To begin anew, add --redo all.")
         part = redo and plain(redo)
-        bench.act("calibrate", {"redo": part})
+        access.act("calibrate", {"redo": part})
         click.echo("Each act is saved, so Ctrl+C is safe at any time.")
-        follow(bench, part)
+        follow(access, part)
     click.echo(f"Saved {calibration_in_force(settings)}. The board is ready to play.")

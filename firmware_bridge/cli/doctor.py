@@ -44,17 +44,17 @@ def _commands(finding: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _findings(settings: "Settings") -> Iterator[Mapping[str, Any]]:
-    from firmware_bridge.cli.bench import Bench, OwnBench, borrow
+    from firmware_bridge.cli.board_access import BoardAccess, DirectAccess, borrow
     from firmware_bridge.commissioning.diagnosis import computer_findings, finding_state, link_finding
     from firmware_bridge.config.build import build_of
 
     build = build_of(settings)
     yield from map(finding_state, computer_findings(build))
     try:
-        bench: Bench = borrow(settings) or OwnBench(settings)
-        with closing(bench):
-            bench.act("check", {})
-            while (findings := bench.look()["findings"]) is None:
+        access: BoardAccess = borrow(settings) or DirectAccess(settings)
+        with closing(access):
+            access.act("check", {})
+            while (findings := access.look()["findings"]) is None:
                 pass
         yield from findings
     except HardwareError as error:

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from firmware_bridge.cli.bench import Bench, State
+from firmware_bridge.cli.board_access import BoardAccess, State
 from firmware_bridge.cli.workshop import wrapped
 from firmware_bridge.errors import BridgeError
 
@@ -16,14 +16,14 @@ _BAR = 15
 _GIVES_UP = ("calibrate.mend_sensors", "calibrate.mend_cells", "calibrate.mend_stones", "calibrate.unsaved")
 
 
-def follow(bench: Bench, redo: str | None) -> None:
+def follow(access: BoardAccess, redo: str | None) -> None:
     """Until the calibration is saved. Raises BridgeError if the maker gives up."""
     shown: State = {}
     while True:
-        workshop = bench.look()
+        workshop = access.look()
         if not (asked := workshop["calibration"]):
             # The service has opened the board afresh. A redo that has learnt nothing yet begins again.
-            bench.act("calibrate", {} if workshop["unfinished"] else {"redo": redo})
+            access.act("calibrate", {} if workshop["unfinished"] else {"redo": redo})
             continue
         asked = {**asked, "news": [workshop["offline"]] if workshop["offline"] else asked["news"]}
         if asked["step"] == "done":
@@ -34,7 +34,7 @@ def follow(bench: Bench, redo: str | None) -> None:
             _show(asked, shown)
             shown = asked
         elif (line := _typed()) is not None:
-            _answer(bench, asked, line)
+            _answer(access, asked, line)
 
 
 def _show(asked: State, before: State) -> None:
@@ -68,14 +68,14 @@ def _options(asked: State) -> dict[str, Mapping[str, str]]:
     }
 
 
-def _answer(bench: Bench, asked: State, line: str) -> None:
+def _answer(access: BoardAccess, asked: State, line: str) -> None:
     if line == "q":
         raise BridgeError(
             "the calibration is not finished. Run `maya-bridge calibrate` again to go on with it"
         )
     option = _options(asked).get(line or "Enter")
     try:
-        bench.act("answer", {"option": option["name"]} if option else {"cell": line[:20]})
+        access.act("answer", {"option": option["name"]} if option else {"cell": line[:20]})
     except BridgeError:
         click.echo(wrapped("  ", f"That is no answer here.   {_keys(asked)}"))
 

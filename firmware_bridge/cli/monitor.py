@@ -12,16 +12,16 @@ def monitor(config: Path | None) -> None:
     """Show the raw readings live, and test the LEDs. Ctrl+C ends it."""
     from rich.live import Live
 
-    from firmware_bridge.cli.bench import Bench, OwnBench, borrow
+    from firmware_bridge.cli.board_access import BoardAccess, DirectAccess, borrow
     from firmware_bridge.cli.dashboard import dashboard
     from firmware_bridge.config.build import build_of
     from firmware_bridge.config.settings import load_settings
 
     settings = load_settings(config)
     platform, linear = settings.setup.platform, build_of(settings).linear
-    bench: Bench = borrow(settings) or OwnBench(settings)
-    with closing(bench), suppress(KeyboardInterrupt):
-        bench.act("lights", {"on": True})
+    access: BoardAccess = borrow(settings) or DirectAccess(settings)
+    with closing(access), suppress(KeyboardInterrupt):
+        access.act("lights", {"on": True})
         with Live(auto_refresh=False) as live:
             while True:
-                live.update(dashboard(bench.look(), platform, linear=linear), refresh=True)
+                live.update(dashboard(access.look(), platform, linear=linear), refresh=True)

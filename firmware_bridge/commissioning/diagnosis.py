@@ -1,12 +1,12 @@
-"""What `doctor` checks, from the computer down to each sensor."""
+"""What `doctor` checks, from the computer down to each sensor, and the live picture of the sensors."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from firmware_bridge.commissioning.live_board import LiveBoard
 from firmware_bridge.commissioning.margins import EMPTY_WANDER
-from firmware_bridge.commissioning.resting import Rest, problems_at_rest
-from firmware_bridge.commissioning.workbench import Workbench
+from firmware_bridge.commissioning.resting import RestingLevels, problems_at_rest
 from firmware_bridge.config.build import Build, Finding
 from firmware_bridge.config.calibration import (
     Calibration,
@@ -18,6 +18,7 @@ from firmware_bridge.config.schema import Settings
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message, verbatim
 from firmware_bridge.rules import Cell, Stone
+from firmware_bridge.sensing.profile import SensorProfile
 from firmware_bridge.wording import sentence, worded
 
 WATCH_SECONDS = 1.0
@@ -74,25 +75,25 @@ def link_finding(build: Build[Any], problem: str | None) -> Finding:
 
 def board_findings(
     build: Build[Any],
-    bench: Workbench,
+    board: LiveBoard,
     watched: Watched,
     cells: Mapping[int, Cell],
     calibration: Calibration | None,
     game_stones: Mapping[Cell, Stone],
 ) -> Iterator[Finding]:
     settings = build.settings
-    if not bench.scans:
-        yield link_finding(build, bench.offline or sentence(Message("finding.no_readings")))
+    if not board.scans:
+        yield link_finding(build, board.offline or sentence(Message("finding.no_readings")))
         return
-    concerns = bench.hardware.sensors.concerns
+    concerns = board.hardware.sensors.concerns
     if concerns.old_firmware:
         yield Finding("port", Message("electronics.old_firmware"), ok=False)
     elif build.has_firmware:
         yield link_finding(build, None)
     if settings.leds.pin != "none":
-        problem = bench.led_problem
+        problem = board.led_problem
         yield Finding("leds", verbatim(problem) if problem else Message("finding.leds"), ok=not problem)
-    rest = Rest.of(bench.latest(watched.scans), linear=build.linear)
+    rest = RestingLevels.of(board.latest(watched.scans), linear=build.linear)
     yield from _sensors(build, rest, cells, calibration, game_stones)
     if watched.scans < _FEWEST_SCANS:
         yield Finding("speed", Message("finding.slow", scans=watched.scans), ok=False)
@@ -100,13 +101,13 @@ def board_findings(
         yield Finding(
             "chamber", Message("finding.restless" if watched.pulses else "finding.quiet"), not watched.pulses
         )
-    if held := sorted({*concerns.stuck_buttons, *bench.pressed}):
+    if held := sorted({*concerns.stuck_buttons, *board.pressed}):
         yield Finding("buttons", Message("finding.held", buttons=held), ok=False)
 
 
 def _sensors(
     build: Build[Any],
-    rest: Rest,
+    rest: RestingLevels,
     cells: Mapping[int, Cell],
     calibration: Calibration | None,
     game_stones: Mapping[Cell, Stone],
@@ -128,7 +129,9 @@ def _sensors(
         yield Finding("sensors", Message(key, n=len(build.settings.setup.platform.cells)))
 
 
-def _zeros_under(stones: Mapping[Cell, Stone], rest: Rest, calibration: Calibration) -> dict[int, float]:
+def _zeros_under(
+    stones: Mapping[Cell, Stone], rest: RestingLevels, calibration: Calibration
+) -> dict[int, float]:
     """By channel, for the sensors that read as they should under these stones."""
     profile, zeros = calibration.profile(), {}
     for cell in stones.keys() & calibration.cells.keys():
@@ -137,3 +140,56 @@ def _zeros_under(stones: Mapping[Cell, Stone], rest: Rest, calibration: Calibrat
         if profile.may_be(change / known.gain, stones[cell]) if rest.linear else change:
             zeros[known.channel] = known.zero
     return zeros
+
+
+def sensor_picture(
+    build: Build[Any],
+    lately: RestingLevels,
+    first: Sequence[int],
+    cells: Mapping[int, Cell],
+    profile: SensorProfile | None,
+) -> list[dict[str, Any]]:
+    """By channel. Until there is a calibration, a change counts from the `first` reading."""
+    faults, sensors = lately.faults(), []
+    all_known = len(cells) == len(build.settings.setup.platform.cells)
+    for channel, level in enumerate(lately.level):
+        cell, fault = cells.get(channel), faults.get(channel)
+        zero = profile.zero.get(cell, first[channel]) if profile and cell else first[channel]
+        change = level - zero if build.linear else level
+        stone, margin = (
+            _kind_and_margin(profile, cell, change) if profile and profile.linear and cell else (None, None)
+        )
+        if not cell and (all_known or fault == "grounded"):
+            health = "unused"
+        elif fault in ("grounded", "at_supply") and not stone:
+            health = "stuck"
+        elif fault == "noisy":
+            health = "noisy"
+        elif margin is not None and margin <= 0:
+            health = "unclear"
+        else:
+            health = "stone" if abs(change) > (EMPTY_WANDER if build.linear else 0.5) or fault else "ok"
+        sensors.append(
+            {
+                "name": build.channel_name(channel),
+                "cell": cell,
+                "level": round(level),
+                "change": round(change),
+            }
+            | {"noise": lately.noise[channel], "margin": margin, "stone": stone, "health": health}
+        )
+    return sensors
+
+
+def _kind_and_margin(profile: SensorProfile, cell: Cell, change: float) -> tuple[Stone | None, int]:
+    """The kind that a game would take it for, and the counts by which it may stray before it would not."""
+    gain = profile.gain.get(cell, 1)
+    level = change / gain
+    if abs(level) < profile.edge_of_empty:
+        return None, round((profile.edge_of_empty - abs(level)) * abs(gain))
+    if not (stone := profile.classify(level)):
+        return None, 0
+    room = 1
+    while profile.classify(level - room) == stone == profile.classify(level + room):
+        room += 1 + room // 16
+    return stone, round(room * abs(gain))

@@ -34,7 +34,7 @@ _NAME = "calibration-progress.json"
 Counts = Annotated[float, Meta(ge=-20_460, le=20_460)]
 
 
-class Resting(Struct, frozen=True):
+class Zero(Struct, frozen=True):
     level: Counts
     noise: Counts
 
@@ -51,7 +51,7 @@ class Progress(Struct, frozen=True, kw_only=True):
     kinds: tuple[Stone, ...]
     walker: Stone = ""
     """The kind that walks over the cells. It stays the same if the colours change sides meanwhile."""
-    rest: dict[Index, Resting] = {}
+    rest: dict[Index, Zero] = {}
     """The channels that looked sound under the empty platform."""
     sensors: dict[Cell, Sensor] = {}
     silent: tuple[Cell, ...] = ()
@@ -213,7 +213,7 @@ def middle(readings: Iterable[float]) -> float:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class CalibrationFiles:
     """Where the progress and the finished calibration are put."""
 
     settings: Settings
@@ -222,11 +222,11 @@ class Shelf:
     save: Callable[[Calibration, Settings], None]
 
     @classmethod
-    def of_service(cls, settings: Settings) -> "Shelf":
+    def of_service(cls, settings: Settings) -> "CalibrationFiles":
         return cls(settings, service_file(settings, _NAME), write_for_service, keep_calibration)
 
     @classmethod
-    def beside(cls, settings: Settings) -> "Shelf":
+    def beside(cls, settings: Settings) -> "CalibrationFiles":
         return cls(settings, beside_settings(settings, _NAME), write_atomically, save_calibration)
 
     def load(self) -> Progress | None:

@@ -23,7 +23,7 @@ Fault = Literal["grounded", "at_supply", "noisy", "offset", "closed"]
 
 
 @dataclass(frozen=True)
-class Rest:
+class RestingLevels:
     """By channel."""
 
     level: tuple[float, ...]
@@ -31,7 +31,7 @@ class Rest:
     linear: bool
 
     @classmethod
-    def of(cls, scans: Sequence[Sequence[int]], *, linear: bool) -> "Rest":
+    def of(cls, scans: Sequence[Sequence[int]], *, linear: bool) -> "RestingLevels":
         channels = list(zip(*scans, strict=True))
         return cls(tuple(map(fmean, channels)), tuple(max(seen) - min(seen) for seen in channels), linear)
 
@@ -63,7 +63,7 @@ class Rest:
         return len(live) >= _ENOUGH_PAIRS and all(abs(one - other) < _SAME_SENSOR for one, other in live)
 
 
-def problems_at_rest(build: Build[Any], rest: Rest, cells: Mapping[int, Cell]) -> list[Message]:
+def problems_at_rest(build: Build[Any], rest: RestingLevels, cells: Mapping[int, Cell]) -> list[Message]:
     """`cells` has the channels that are known to serve one."""
     if open_line := rest.open_address_line(build):
         return [open_line]

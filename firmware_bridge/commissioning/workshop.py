@@ -13,13 +13,12 @@ from firmware_bridge.commissioning.diagnosis import (
     board_findings,
     finding_state,
     new_cells,
+    sensor_picture,
 )
-from firmware_bridge.commissioning.led_test import show_led_test
-from firmware_bridge.commissioning.picture import sensor_picture
-from firmware_bridge.commissioning.progress import Progress, Shelf
-from firmware_bridge.commissioning.resting import Rest
-from firmware_bridge.commissioning.steps.talk import Job, Pointed
-from firmware_bridge.commissioning.workbench import Scan, Workbench
+from firmware_bridge.commissioning.live_board import LiveBoard, Scan, show_led_test
+from firmware_bridge.commissioning.progress import CalibrationFiles, Progress
+from firmware_bridge.commissioning.resting import RestingLevels
+from firmware_bridge.commissioning.step import CellNamed, Job
 from firmware_bridge.config.build import Build, Finding
 from firmware_bridge.config.calibration import Calibration, usable_part
 from firmware_bridge.config.hardware import open_all_channels
@@ -29,7 +28,7 @@ from firmware_bridge.rules import Cell, Stone
 from firmware_bridge.wording import worded
 
 ACTIONS = ("calibrate", "answer", "discard", "pause", "check", "lights")
-_SCANS_PER_GLANCE = 10
+_SCANS_PER_UPDATE = 10
 _PICTURE_SCANS = 40
 _FIRST_READING_SECONDS = 3.0
 
@@ -55,18 +54,18 @@ class Workshop:
         self,
         build: Build[Any],
         calibration: Calibration | None,
-        shelf: Shelf,
+        files: CalibrationFiles,
         game_stones: Mapping[Cell, Stone] | None = None,
     ) -> None:
         """Opens the hardware, or raises HardwareError. The `game_stones` may stay during the checks."""
         self.build = build
-        self._bench = Workbench(open_all_channels(build), build.settings.leds.count)
-        self._shelf = shelf
+        self._board = LiveBoard(open_all_channels(build), build.settings.leds.count)
+        self._files = files
         self._game_stones = game_stones or {}
         self.calibration = calibration
         self._part = None if calibration else usable_part(build.settings)
         """What is still good of a calibration that the settings have outgrown."""
-        self.progress = shelf.load()
+        self.progress = files.load()
         """That of an unfinished calibration."""
         self._calibrator: Calibrator | None = None
         self._scans = 0
@@ -82,21 +81,21 @@ class Workshop:
         return bool(self._calibrator and not self._calibrator.saved)
 
     def close(self) -> None:
-        self._bench.hardware.close()
+        self._board.hardware.close()
 
     def scan(self, now: float) -> None:
-        bench = self._bench
-        bench.scan(now)
-        self._first = self._first or bench.values
+        board = self._board
+        board.scan(now)
+        self._first = self._first or board.values
         self._scans += 1
         if self._findings is None:
             self._diagnose(now)
-        if self._scans % _SCANS_PER_GLANCE:
+        if self._scans % _SCANS_PER_UPDATE:
             return
         if self._lights_since is not None:
-            self._lights = show_led_test(bench, self._known().pixels, max(0, now - self._lights_since))
+            self._lights = show_led_test(board, self._known().pixels, max(0, now - self._lights_since))
         if self._calibrator:
-            self._calibrator.glance()
+            self._calibrator.read_sensors()
             self._take_note(self._calibrator)
 
     def act(self, action: str, body: Mapping[str, Any]) -> None:
@@ -110,32 +109,32 @@ class Workshop:
             answer = _parse(body, _Answer)
             if not self._calibrator:
                 raise BridgeError(Message("calibrate.not_asked"))
-            self._calibrator.hear(answer.option if answer.cell is None else Pointed(answer.cell))
+            self._calibrator.answer(answer.option if answer.cell is None else CellNamed(answer.cell))
             self._take_note(self._calibrator)
         elif action == "check":
             self._findings = self._watch_began = self._opened_at = None
         else:
             test_lights = action == "lights" and _parse(body, _Lights).on
             self._stop()
-            self._lights_since = self._bench.now if test_lights else None
+            self._lights_since = self._board.now if test_lights else None
 
     def state(self) -> dict[str, Any]:
-        bench, build, calibration = self._bench, self.build, self.calibration
-        sensors, concerns = [], bench.hardware.sensors.concerns
-        if bench.scans and not self._calibrator:
-            lately = Rest.of(bench.latest(_PICTURE_SCANS), linear=build.linear)
+        board, build, calibration = self._board, self.build, self.calibration
+        sensors, concerns = [], board.hardware.sensors.concerns
+        if board.scans and not self._calibrator:
+            lately = RestingLevels.of(board.latest(_PICTURE_SCANS), linear=build.linear)
             profile = calibration.profile() if calibration else None
             sensors = sensor_picture(build, lately, self._first, self._known().cell_of, profile)
         return {
-            "offline": bench.offline and worded(verbatim(bench.offline)),
+            "offline": board.offline and worded(verbatim(board.offline)),
             "calibrated": calibration is not None,
             "unfinished": self.progress is not None,
             "new_cells": new_cells(self._part, build.settings),
             "calibration": self._calibrator and self._calibrator.state(),
             "sensors": sensors,
             "across": build.channels_across,
-            "pulses": bench.pulses,
-            "pressed": sorted({*bench.pressed, *concerns.stuck_buttons}),
+            "pulses": board.pulses,
+            "pressed": sorted({*board.pressed, *concerns.stuck_buttons}),
             "old_firmware": concerns.old_firmware,
             "lights": self._lights and worded(self._lights),
             "findings": self._findings and [finding_state(finding) for finding in self._findings],
@@ -155,11 +154,11 @@ class Workshop:
             with suppress(BridgeError):  # The new work will say so, if it cannot be saved either.
                 self._discard()
         self._stop()
-        job = Job(self.build, self._bench, self._shelf, progress, self.calibration or self._part)
+        job = Job(self.build, self._board, self._files, progress, self.calibration or self._part)
         self._calibrator = Calibrator(job)
 
     def _discard(self) -> None:
-        self._shelf.discard()
+        self._files.discard()
         self.progress = None
 
     def _progress_for(self, redo: str | None) -> Progress:
@@ -189,18 +188,18 @@ class Workshop:
 
     def _stop(self) -> None:
         self._calibrator = self._lights_since = self._lights = None
-        self._bench.light([])
+        self._board.light([])
 
     def _diagnose(self, now: float) -> None:
-        bench = self._bench
+        board = self._board
         self._opened_at = now if self._opened_at is None else self._opened_at
-        if not self._watch_began and (bench.values or now > self._opened_at + _FIRST_READING_SECONDS):
-            self._watch_began = now, self._scans, bench.pulses
+        if not self._watch_began and (board.values or now > self._opened_at + _FIRST_READING_SECONDS):
+            self._watch_began = now, self._scans, board.pulses
         if self._watch_began and now >= self._watch_began[0] + WATCH_SECONDS:
-            watched = Watched(self._scans - self._watch_began[1], bench.pulses - self._watch_began[2])
+            watched = Watched(self._scans - self._watch_began[1], board.pulses - self._watch_began[2])
             cells, calibration = self._known().cell_of, self.calibration or self._part
             self._findings = list(
-                board_findings(self.build, bench, watched, cells, calibration, self._game_stones)
+                board_findings(self.build, board, watched, cells, calibration, self._game_stones)
             )
 
 

@@ -8,9 +8,8 @@ from typing import Any, Final, Literal
 import msgspec
 
 from firmware_bridge.config.conflicts import conflicts
-from firmware_bridge.config.document import Document
+from firmware_bridge.config.document import Document, read_keys
 from firmware_bridge.config.places import service_file
-from firmware_bridge.config.reading import read_keys
 from firmware_bridge.config.saving import write_for_service
 from firmware_bridge.config.schema import GameKeys, Settings
 from firmware_bridge.errors import BridgeError, quoted

@@ -10,8 +10,7 @@ from firmware_bridge.config.build import build_names
 from firmware_bridge.config.choices import with_saved_choices
 from firmware_bridge.config.conflicts import conflicts
 from firmware_bridge.config.defaults import default_settings
-from firmware_bridge.config.document import Document
-from firmware_bridge.config.reading import read_keys, read_setup, read_wiring, suggestion
+from firmware_bridge.config.document import Document, read_keys, read_setup, read_wiring, suggestion
 from firmware_bridge.config.schema import ButtonKeys, GeneralKeys, Settings
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.textfile import read_file

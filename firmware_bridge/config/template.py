@@ -5,7 +5,7 @@ import json
 import msgspec
 
 from firmware_bridge.config.build import build_named
-from firmware_bridge.config.reading import description
+from firmware_bridge.config.document import description
 from firmware_bridge.config.schema import GameKeys, GeneralKeys, Settings
 
 _NOTES = {

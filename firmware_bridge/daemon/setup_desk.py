@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from firmware_bridge.commissioning.describing import choose
+from firmware_bridge.commissioning.choosing import choose
 from firmware_bridge.commissioning.diagnosis import computer_findings, finding_state
-from firmware_bridge.commissioning.progress import Shelf
+from firmware_bridge.commissioning.progress import CalibrationFiles
 from firmware_bridge.commissioning.workshop import ACTIONS, Workshop
 from firmware_bridge.config.build import Build
 from firmware_bridge.config.choices import choices_of
@@ -112,7 +112,9 @@ class SetupDesk:
             self._flash(build)
         self._computer = [finding_state(finding) for finding in computer_findings(build)]
         try:
-            return Workshop(build, survey.calibration, Shelf.of_service(survey.settings), game_stones)
+            return Workshop(
+                build, survey.calibration, CalibrationFiles.of_service(survey.settings), game_stones
+            )
         except HardwareError as error:
             self._problem = verbatim(str(error))
             raise

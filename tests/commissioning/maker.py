@@ -8,22 +8,22 @@ from types import SimpleNamespace
 
 from firmware_bridge.cli import guide
 from firmware_bridge.cli.main import main
-from firmware_bridge.commissioning.workbench import Workbench
+from firmware_bridge.commissioning.live_board import LiveBoard
 from firmware_bridge.commissioning.workshop import Workshop
 from tests.hw.rig import eventually
 
-_STATE, _LIGHT = Workshop.state, Workbench.light
+_STATE, _LIGHT = Workshop.state, LiveBoard.light
 
 
-def drive_workbench(rig, monkeypatch, each_scan=lambda: None):
+def run_on_rig_clock(rig, monkeypatch, each_scan=lambda: None):
     """Puts the setting-up commands on the rig's clock."""
 
     def sleep(seconds):
         each_scan()
         rig.tick()
 
-    monkeypatch.setattr("firmware_bridge.cli.bench.sleep", sleep)
-    monkeypatch.setattr("firmware_bridge.cli.bench.monotonic", lambda: rig.now)
+    monkeypatch.setattr("firmware_bridge.cli.board_access.sleep", sleep)
+    monkeypatch.setattr("firmware_bridge.cli.board_access.monotonic", lambda: rig.now)
     if rig.settings.build == "pico":
         monkeypatch.setattr("hw.pico.link.time", SimpleNamespace(monotonic=lambda: rig.now, sleep=sleep))
 
@@ -64,9 +64,9 @@ class Maker:
         self.screen, self._asked, self._following = io.StringIO(), None, None
         self._doing, self._until, self._give_up = iter(()), 0, self.rig.now + 150
         keyboard, self._keys = os.pipe()
-        drive_workbench(self.rig, self.monkeypatch, self._act)
+        run_on_rig_clock(self.rig, self.monkeypatch, self._act)
         self.monkeypatch.setattr(Workshop, "state", lambda workshop: self._read(_STATE(workshop)))
-        self.monkeypatch.setattr(Workbench, "light", lambda bench, pixels: self._light(bench, pixels))
+        self.monkeypatch.setattr(LiveBoard, "light", lambda board, pixels: self._light(board, pixels))
         with os.fdopen(keyboard) as stdin, redirect_stdout(self.screen):
             self.monkeypatch.setattr(sys, "stdin", stdin)
             try:
@@ -100,9 +100,9 @@ class Maker:
             self.rig.lift(cell)
         yield 0.3 * bool(standing)
 
-    def _light(self, bench, pixels):
+    def _light(self, board, pixels):
         """A Pi's LEDs have a thread of their own, which the rig's clock would outrun."""
-        _LIGHT(bench, pixels)
+        _LIGHT(board, pixels)
         if self.rig.settings.build in ("hall", "matrix"):
             eventually(lambda: set(self.rig.lit()) == {c for c, n in self.rig.pixel.items() if n in pixels})
 

@@ -7,7 +7,7 @@ import pytest
 
 from firmware_bridge.cli.main import main
 from firmware_bridge.commissioning.margins import Margins
-from firmware_bridge.commissioning.progress import Progress, Sensor, Shelf
+from firmware_bridge.commissioning.progress import CalibrationFiles, Progress, Sensor
 from firmware_bridge.config.calibration import calibration_path, load_calibration
 from firmware_bridge.config.template import settings_text
 from tests.commissioning.maker import Maker
@@ -185,18 +185,20 @@ def test_progress_outlasts_an_interruption(maker):
 
 @pytest.mark.parametrize("saved", [b"", b"\xff{", b'{"build": "hall", "kinds": [], "unit": "x"}'])
 def test_damaged_progress_is_no_progress(make_settings, saved):
-    shelf = Shelf.beside(make_settings("hall", SMALL))
-    shelf.path.write_bytes(saved)
-    assert shelf.load() is None
+    files = CalibrationFiles.beside(make_settings("hall", SMALL))
+    files.path.write_bytes(saved)
+    assert files.load() is None
 
 
 def test_progress_keeps_what_still_holds_after_the_settings_have_changed(make_settings):
     settings = make_settings("hall", SMALL)
     sensors = {"a1": Sensor(3, 220), "c2": Sensor(4, 230)}
-    Shelf.beside(settings).note(
+    CalibrationFiles.beside(settings).note(
         Progress(build="hall", kinds=settings.setup.kinds, sensors=sensors, stones={"red": {"a1": 99}})
     )
-    kept = Shelf.beside(make_settings("hall", 'game.platform = "2x2"', 'game.east = "rot white"')).load()
+    kept = CalibrationFiles.beside(
+        make_settings("hall", 'game.platform = "2x2"', 'game.east = "rot white"')
+    ).load()
     assert (list(kept.sensors), kept.stones) == (["a1"], {"rot": {"a1": 99}})
 
 

@@ -6,11 +6,11 @@ import pytest
 from click.testing import CliRunner
 
 from firmware_bridge.cli.main import main
-from firmware_bridge.commissioning.progress import Shelf
+from firmware_bridge.commissioning.progress import CalibrationFiles
 from firmware_bridge.commissioning.workshop import Workshop
 from firmware_bridge.config.build import build_of
 from firmware_bridge.config.calibration import load_calibration
-from tests.commissioning.maker import drive_workbench
+from tests.commissioning.maker import run_on_rig_clock
 from tests.hw.mock_pi import decode
 
 
@@ -46,7 +46,7 @@ def board(pi, make_rig, monkeypatch):
     def make(build, *lines, each_scan=lambda rig: None):
         rig = make_rig(build, *lines)
         rig.save_true_calibration()
-        drive_workbench(rig, monkeypatch, lambda: each_scan(rig))
+        run_on_rig_clock(rig, monkeypatch, lambda: each_scan(rig))
         return rig
 
     return make
@@ -115,7 +115,9 @@ def test_the_game_s_own_stones_are_no_fault_but_what_else_is_amiss_still_is(boar
 
     def sensor_findings():
         settings = rig.settings
-        workshop = Workshop(build_of(settings), load_calibration(settings), Shelf.beside(settings), stones)
+        workshop = Workshop(
+            build_of(settings), load_calibration(settings), CalibrationFiles.beside(settings), stones
+        )
         for _ in range(30):
             rig.tick()
         while not (findings := workshop.state()["findings"]):
@@ -146,7 +148,7 @@ def test_a_half_soldered_board_is_told_how_far_it_has_come(pi, make_rig, monkeyp
     rig.stuck = dict.fromkeys(list(rig.channel)[5:], 0)
     rig.electronics.levels[:] = [0] * 32
     rig.magnets.shift(rig.now, [0] * 25)
-    drive_workbench(rig, monkeypatch)
+    run_on_rig_clock(rig, monkeypatch)
     _, so_far, multiplexer = problems(rig.settings)
     assert so_far == "Sensors 5 of 25 sensors answer so far: M1.C0\u2013M1.C4."
     assert "multiplexer M2" in multiplexer
@@ -180,7 +182,7 @@ def watch(rig, monkeypatch, seconds, acts):
         if rig.now > seconds:
             raise KeyboardInterrupt
 
-    drive_workbench(rig, monkeypatch, each_scan)
+    run_on_rig_clock(rig, monkeypatch, each_scan)
     result = run("monitor", rig.settings)
     assert result.exit_code == 0
     return result.stdout

@@ -5,7 +5,7 @@ import json
 import click
 import pytest
 
-from firmware_bridge.commissioning.describing import choose
+from firmware_bridge.commissioning.choosing import choose
 from firmware_bridge.config.calibration import calibration_in_force, load_calibration
 from firmware_bridge.config.settings import load_settings
 from tests.commissioning.test_calibrate import MEDIUM, SMALL, assert_recovered, interrupt, keys, maker

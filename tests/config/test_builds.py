@@ -17,7 +17,7 @@ from firmware_bridge.hands import simulated_board
 from firmware_bridge.table.sitting import Sitting
 from firmware_bridge.trace import RecordedTable
 from hw.miswired import Loom
-from tests.commissioning.maker import Maker, drive_workbench
+from tests.commissioning.maker import Maker, run_on_rig_clock
 from tests.hw.rig import open_board
 
 MODULE = f"{builds.__name__}.breadboard"
@@ -74,7 +74,7 @@ def test_it_is_written_checked_calibrated_and_played(tmp_path, monkeypatch):
     list(maker.clear())
 
     rig.magnets.force(rig.place["c2"], 1023, until=rig.now + 3)
-    drive_workbench(rig, monkeypatch)
+    run_on_rig_clock(rig, monkeypatch)
     report = CliRunner().invoke(main, ["doctor", *config]).stdout
     assert ("The jumpers are in." in report, "c2 (U0.2)" in report) == (True, True)
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from firmware_bridge.commissioning.describing import choose
+from firmware_bridge.commissioning.choosing import choose
 from firmware_bridge.config.calibration import calibration_path, load_calibration
 from firmware_bridge.config.settings import load_settings
 from firmware_bridge.rules import Setup

@@ -1,19 +1,24 @@
-"""Hardware under a maker's eye: the latest readings, kept up to date one scan at a time."""
+"""A board during Set-up: its latest readings, kept up to date one scan at a time, and its lights."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from firmware_bridge.config.board import Hardware
+from firmware_bridge.message import Message, verbatim
+from firmware_bridge.rules import Cell
 from hw.errors import HardwareError
 from hw.interfaces import ButtonChange, ChamberPulse, Colour, Levels, Offline
 
 SCANS_KEPT = 200
 
 Scan = tuple[int, ...]
+_COLOURS = {"red": (255, 0, 0), "green": (0, 255, 0), "blue": (0, 0, 255), "white": (255, 255, 255)}
+_COLOUR_SECONDS = 1.5
+_PIXEL_SECONDS = 0.5
 
 
-class Workbench:
+class LiveBoard:
     def __init__(self, hardware: Hardware, pixels: int) -> None:
         self.hardware = hardware
         self.pixels = pixels
@@ -57,3 +62,21 @@ class Workbench:
             self.led_problem = str(error)
         else:
             self._frame, self.led_problem = frame, None
+
+
+def show_led_test(board: LiveBoard, pixels: Mapping[Cell, int], elapsed: float) -> Message:
+    """Gives what should be seen."""
+    if board.hardware.leds is None:
+        return verbatim(board.led_problem) if board.led_problem else Message("leds.none")
+    walk = [(Message("leds.only_cell", cell=cell), pixel) for cell, pixel in pixels.items()]
+    walk = walk or [(Message("leds.only_pixel", number=n + 1), n) for n in range(board.pixels)]
+    all_lit = len(_COLOURS) * _COLOUR_SECONDS
+    elapsed %= all_lit + len(walk) * _PIXEL_SECONDS
+    if elapsed < all_lit:
+        name = list(_COLOURS)[int(elapsed / _COLOUR_SECONDS)]
+        seen = Message("leds.all", stone=name)
+        board.light(range(board.pixels), _COLOURS[name])
+    else:
+        seen, pixel = walk[int((elapsed - all_lit) / _PIXEL_SECONDS)]
+        board.light([pixel])
+    return verbatim(board.led_problem) if board.led_problem else seen

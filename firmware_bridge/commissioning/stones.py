@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from firmware_bridge.commissioning.margins import Margins, odd_magnet, unlike_the_rest
 from firmware_bridge.commissioning.progress import middle
-from firmware_bridge.commissioning.steps.talk import (
+from firmware_bridge.commissioning.step import (
     SAME_STONE,
-    Glance,
     Job,
     Prompt,
-    Talk,
+    Step,
+    StonesSeen,
     alike,
     ask,
     options,
@@ -39,7 +39,7 @@ class Stones:
         self._measured = {cell: n for seen in job.progress.stones.values() for cell, n in seen.items()}
         """The stones that may still stand where they were measured."""
 
-    def run(self) -> Talk[None]:
+    def run(self) -> Step[None]:
         """Ends when the kinds can be told apart."""
         job = self._job
         while True:
@@ -58,7 +58,7 @@ class Stones:
             yield from self._wait_until_lifted(again)
             job.learn(job.progress.without_stone(again))
 
-    def _measure(self, kind: Stone) -> Talk[Readings]:
+    def _measure(self, kind: Stone) -> Step[Readings]:
         job, vouched_for = self._job, False
         all_of_them = GOLD_RESERVE if kind == GOLD else TRIBAL_RESERVE
         wanted = min(all_of_them if job.progress.redoing else _SAMPLE, len(job.cells))
@@ -86,7 +86,7 @@ class Stones:
                 done=min(len(new), wanted),
                 total=wanted,
             )
-            if isinstance(event, Glance) and event.still:
+            if isinstance(event, StonesSeen) and event.still:
                 new = self._new_stones(event)
             elif event == "vouch":
                 vouched_for = True
@@ -96,11 +96,11 @@ class Stones:
             elif event == "nothing":
                 unseen = True
 
-    def _new_stones(self, glance: Glance) -> Readings:
+    def _new_stones(self, seen: StonesSeen) -> Readings:
         progress = self._job.progress
         cells = progress.cell_of
         standing = {
-            cells[n]: level / progress.gain(cells[n]) for n, level in glance.stones.items() if n in cells
+            cells[n]: level / progress.gain(cells[n]) for n, level in seen.stones.items() if n in cells
         }
         self._measured = {
             cell: level
@@ -132,9 +132,9 @@ class Stones:
             return cell, Message("calibrate.move_it", cell=cell)
         return None
 
-    def _wait_until_lifted(self, kind: Stone) -> Talk[None]:
+    def _wait_until_lifted(self, kind: Stone) -> Step[None]:
         """Or the same stones would be measured again at once, before anybody has changed them."""
         while standing := tuple(cell for cell in self._job.progress.stones[kind] if cell in self._measured):
             event = yield Prompt(Message("calibrate.lift_stones", stone=kind), marked=standing)
-            if isinstance(event, Glance) and event.still:
+            if isinstance(event, StonesSeen) and event.still:
                 self._new_stones(event)

@@ -5,19 +5,19 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from firmware_bridge.commissioning.chain import next_cell, next_pixel
 from firmware_bridge.commissioning.progress import Progress, Sensor, middle
-from firmware_bridge.commissioning.steps.talk import (
+from firmware_bridge.commissioning.step import (
     SAME_STONE,
-    Glance,
+    CellNamed,
     Job,
-    Pointed,
     Prompt,
-    Talk,
+    Step,
+    StonesSeen,
     alike,
     ask,
     options,
 )
+from firmware_bridge.commissioning.strip_order import next_cell, next_pixel
 from firmware_bridge.message import Message
 from firmware_bridge.rules import Cell
 
@@ -56,17 +56,17 @@ class Walk:
         self._displaced: set[int] = set()
         """Pixels whose cell was later named for another one."""
 
-    def run(self) -> Talk[None]:
+    def run(self) -> Step[None]:
         """Ends when every cell is known, or when something must be measured again."""
         job, self._earlier, self._standing, self._news = self._job, [], None, None
         while job.progress.rest and (target := self._target()):
             cell, pixel = target
-            job.bench.light([] if pixel is None else [pixel])
+            job.board.light([] if pixel is None else [pixel])
             if cell:
                 yield from self._visit(cell, pixel)
             elif pixel is not None:
                 yield from self._ask_which_is_lit(pixel)
-        job.bench.light([])
+        job.board.light([])
         if job.progress.rest:
             yield from self._judge()
 
@@ -74,18 +74,18 @@ class Walk:
         job, progress = self._job, self._job.progress
         waiting = [cell for cell in job.cells if cell not in progress.sensors and cell not in progress.silent]
         if lit := [cell for cell in waiting if cell in progress.pixels]:
-            return lit[0], progress.pixels[lit[0]] if job.bench.hardware.leds else None
+            return lit[0], progress.pixels[lit[0]] if job.board.hardware.leds else None
         if (pixel := _pixel_to_try(job)) is not None:
             guess = next_cell(job.settings.setup.platform, progress.pixels)
             return guess if guess in waiting else None, pixel
         return (waiting[0], None) if waiting else None
 
-    def _ask_which_is_lit(self, pixel: int) -> Talk[None]:
+    def _ask_which_is_lit(self, pixel: int) -> Step[None]:
         prompt = self._prompt(Message("calibrate.which_is_lit"), "none_lit", "no_lights", asks_for_cell=True)
-        while isinstance(event := (yield prompt), Glance):
+        while isinstance(event := (yield prompt), StonesSeen):
             if self._standing not in event.stones:
                 self._standing = None
-        if isinstance(event, Pointed):
+        if isinstance(event, CellNamed):
             self._learn(self._with_lit_cell(event.cell, pixel))
         else:
             self._obey(event, pixel)
@@ -100,14 +100,14 @@ class Walk:
             self._displaced.add(first)
         return _with_pixel(progress, cell, pixel)
 
-    def _visit(self, cell: Cell, pixel: int | None) -> Talk[None]:
+    def _visit(self, cell: Cell, pixel: int | None) -> Step[None]:
         key = "calibrate.put" if pixel is None else "calibrate.put_lit"
         offered = ("nothing",) if pixel is None else ("nothing", "none_lit", "other_lit")
         request, contested = Message(key, stone=self._stone, cell=cell), None
         while True:
             event = yield self._prompt(request, *(("here",) if contested else ()), *offered, cell=cell)
             progress = self._job.progress
-            if isinstance(event, Glance):
+            if isinstance(event, StonesSeen):
                 landed = yield from self._landing(event)
                 if not self._job.progress.rest:
                     return
@@ -136,12 +136,12 @@ class Walk:
                 self._obey(event, pixel)
                 return
 
-    def _landing(self, glance: Glance) -> Talk[Sensor | None]:
+    def _landing(self, seen: StonesSeen) -> Step[Sensor | None]:
         """The sensor on which the stone has newly come to rest."""
-        stones = glance.stones
+        stones = seen.stones
         if self._standing not in stones:
             self._standing = None
-        if not (glance.still and stones):
+        if not (seen.still and stones):
             return None
         first, *others = sorted(stones, key=lambda channel: -abs(stones[channel]))
         if others and abs(stones[others[0]]) > _RIVAL * abs(stones[first]):
@@ -155,7 +155,7 @@ class Walk:
         self._standing = first
         return landed
 
-    def _explain_rivals(self, one: int, other: int, read_alike: bool) -> Talk[None]:
+    def _explain_rivals(self, one: int, other: int, read_alike: bool) -> Step[None]:
         job, build = self._job, self._job.build
         wires = [line for bit, line in enumerate(build.address_lines()) if one ^ other == 1 << bit]
         zeros = job.progress.rest
@@ -175,7 +175,7 @@ class Walk:
             if (old := progress.sensors[cell].response) and 1.03 < landed.response / old < 1.5:
                 self._job.learn(_with_sensor(progress, cell, landed, None))
 
-    def _trusted(self, cell: Cell, landed: Sensor) -> Talk[Sensor | None]:
+    def _trusted(self, cell: Cell, landed: Sensor) -> Step[Sensor | None]:
         """An odd reading may be the doing of the stone, of the hand or of the sensor."""
         known = {other: sensor for other, sensor in self._job.progress.sensors.items() if sensor.response}
         comparable = len(known) >= _ENOUGH_TO_COMPARE or self._job.progress.unit
@@ -198,14 +198,14 @@ class Walk:
             return (yield from self._centred(cell, landed, usual))
         return landed
 
-    def _is_the_same_stone(self, odd: Cell, witness: Cell, *, alone: bool) -> Talk[bool]:
+    def _is_the_same_stone(self, odd: Cell, witness: Cell, *, alone: bool) -> Step[bool]:
         """On a cell that is known, the same stone reads what it read before."""
         progress = self._job.progress
         before = progress.sensors[witness]
         request = Message("calibrate.compare", odd=odd, cell=witness)
         prompt = Prompt(request, options("nothing", "back"), cell=witness, stone=self._stone, marked=(odd,))
         news: tuple[Message, ...] = ()
-        while isinstance(event := (yield replace_fields(prompt, news=news)), Glance):
+        while isinstance(event := (yield replace_fields(prompt, news=news)), StonesSeen):
             if not event.still:
                 continue
             news = (Message("calibrate.one_stone"),) if len(event.stones) > 1 else ()
@@ -229,13 +229,13 @@ class Walk:
             self._news = Message("calibrate.stone_changed", stone=self._stone)
             self._told_of_other_stone = True
 
-    def _centred(self, cell: Cell, landed: Sensor, usual: float) -> Talk[Sensor]:
+    def _centred(self, cell: Cell, landed: Sensor, usual: float) -> Step[Sensor]:
         """The best of several readings. A weak sensor repeats itself, and a careless hand does not."""
         channel, best, self._news = landed.channel, landed.response, None
         prompt = self._prompt(Message("calibrate.centre_it", cell=cell), cell=cell)
         landings, news = 0, tuple[Message, ...]()
         while isinstance(
-            event := (yield replace_fields(prompt, options=options("centred"), news=news)), Glance
+            event := (yield replace_fields(prompt, options=options("centred"), news=news)), StonesSeen
         ):
             if channel not in event.stones:
                 self._standing = None
@@ -263,11 +263,11 @@ class Walk:
             self._news = None
             job.learn(self._earlier.pop())
             return
-        dark = range(job.bench.pixels) if option == "no_lights" else () if pixel is None else (pixel,)
+        dark = range(job.board.pixels) if option == "no_lights" else () if pixel is None else (pixel,)
         pixels = {cell: n for cell, n in progress.pixels.items() if n != pixel}
         self._learn(replace(progress, pixels=pixels, dark=tuple({*progress.dark, *dark})))
 
-    def _judge(self) -> Talk[None]:
+    def _judge(self) -> Step[None]:
         job, progress = self._job, self._job.progress
         responses = [sensor.response for sensor in progress.sensors.values() if sensor.response]
         if responses and not progress.unit:
@@ -326,9 +326,9 @@ class Walk:
 
 def _pixel_to_try(job: Job) -> int | None:
     progress = job.progress
-    if job.bench.hardware.leds is None or len(progress.pixels) == len(job.cells):
+    if job.board.hardware.leds is None or len(progress.pixels) == len(job.cells):
         return None
-    return next_pixel(progress.pixels, progress.dark, job.bench.pixels)
+    return next_pixel(progress.pixels, progress.dark, job.board.pixels)
 
 
 def _odd_gains(job: Job) -> list[Cell]:

@@ -7,7 +7,7 @@ from time import monotonic, sleep
 from typing import Any, Protocol
 
 from firmware_bridge.cli.running_service import RunningService
-from firmware_bridge.commissioning.progress import Shelf
+from firmware_bridge.commissioning.progress import CalibrationFiles
 from firmware_bridge.commissioning.workshop import Workshop
 from firmware_bridge.config.build import build_of
 from firmware_bridge.config.calibration import load_calibration
@@ -22,7 +22,7 @@ _SCANS_PER_LOOK = 10
 State = Mapping[str, Any]
 
 
-class Bench(Protocol):
+class BoardAccess(Protocol):
     def look(self) -> State:
         """The workshop's state, a moment from now."""
 
@@ -31,12 +31,12 @@ class Bench(Protocol):
     def close(self) -> None: ...
 
 
-class OwnBench:
+class DirectAccess:
     def __init__(self, settings: Settings) -> None:
         calibration = None
         with suppress(BridgeError):
             calibration = load_calibration(settings)
-        self._workshop = Workshop(build_of(settings), calibration, Shelf.beside(settings))
+        self._workshop = Workshop(build_of(settings), calibration, CalibrationFiles.beside(settings))
         self._workshop.scan(monotonic())
         self.act, self.close = self._workshop.act, self._workshop.close
 
@@ -47,7 +47,7 @@ class OwnBench:
         return self._workshop.state()
 
 
-class BorrowedBench:
+class ServiceAccess:
     def __init__(self, service: RunningService) -> None:
         self._service = service
 
@@ -84,9 +84,9 @@ class BorrowedBench:
             self._service.request("setup/close", {})
 
 
-def borrow(settings: Settings) -> BorrowedBench | None:
+def borrow(settings: Settings) -> ServiceAccess | None:
     """If a daemon is running on these very settings."""
     service = RunningService.of(data_dir(settings))
     board = service.request("setup")["board"] if service else None
     ours = board and os.path.realpath(board["file"]) == os.path.realpath(settings.path)
-    return BorrowedBench(service) if service and ours else None
+    return ServiceAccess(service) if service and ours else None

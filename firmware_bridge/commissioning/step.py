@@ -1,11 +1,11 @@
-"""What the steps have in common: what they ask, what they are told, and the work in hand."""
+"""What a calibration's steps share. Each is a generator: it yields what to ask, and is sent what happens."""
 
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from firmware_bridge.commissioning.progress import Progress, Shelf
-from firmware_bridge.commissioning.workbench import Workbench
+from firmware_bridge.commissioning.live_board import LiveBoard
+from firmware_bridge.commissioning.progress import CalibrationFiles, Progress
 from firmware_bridge.config.build import Build
 from firmware_bridge.config.calibration import Calibration
 from firmware_bridge.errors import BridgeError
@@ -35,35 +35,35 @@ class Prompt:
     total: int = 0
 
 
-class Glance(NamedTuple):
+class StonesSeen(NamedTuple):
     stones: Mapping[int, float]
     """The channels that have a stone, each with its distance from zero."""
     still: bool
 
 
-class Pointed(NamedTuple):
+class CellNamed(NamedTuple):
     cell: Cell
 
 
-Event = Glance | Pointed | str
+Event = StonesSeen | CellNamed | str
 """A text is the name of an option."""
-Talk: TypeAlias = Generator[Prompt, Event, T]
+Step: TypeAlias = Generator[Prompt, Event, T]
 
 
 class Job:
     def __init__(
         self,
         build: Build[Any],
-        bench: Workbench,
-        shelf: Shelf,
+        board: LiveBoard,
+        files: CalibrationFiles,
         progress: Progress,
         earlier: Calibration | None,
     ) -> None:
         self.build = build
         self.settings = build.settings
         self.cells = build.settings.setup.platform.cells
-        self.bench = bench
-        self.shelf = shelf
+        self.board = board
+        self.files = files
         self.progress = progress
         self.earlier = earlier
         """The calibration that this one is to replace."""
@@ -75,7 +75,7 @@ class Job:
     def learn(self, progress: Progress) -> None:
         self.progress, self.unsaved, self.has_learnt = progress, None, True
         try:
-            self.shelf.note(progress)
+            self.files.note(progress)
         except BridgeError as error:
             self.unsaved = Message("calibrate.progress_unsaved", detail=str(error))
 
@@ -84,7 +84,7 @@ def options(*names: str) -> dict[str, Message]:
     return {name: Message(f"calibrate.option.{name}") for name in names}
 
 
-def ask(prompt: Prompt) -> Talk[str]:
+def ask(prompt: Prompt) -> Step[str]:
     """Waits for one of the options."""
     while not isinstance(event := (yield prompt), str):
         pass
