@@ -83,7 +83,7 @@ def test_a_backup_brings_choices_and_calibration_but_nothing_that_root_acts_on(s
     )
     source = load_settings(other)
     calibration_path(source).write_text(VERSION_1)
-    check_board(settings, export_board(source)).save()
+    check_board(settings, export_board(source)[0], any_calibration=False).save(settings.data)
     restored = load_settings(settings.path)
     assert (restored.setup.west, load_calibration(restored).signature["navy"]) == (("navy", "lime"), 227)
     assert (restored.web, restored.leds, restored.sensors) == (settings.web, settings.leds, settings.sensors)
@@ -91,7 +91,9 @@ def test_a_backup_brings_choices_and_calibration_but_nothing_that_root_acts_on(s
 
 def test_a_backup_of_another_build_is_refused_by_the_name_of_its_file(settings):
     with pytest.raises(BridgeError, match=r"calibration\.json: it is for the hall build"):
-        check_board(settings, {"calibration.json": VERSION_1.replace("pico", "hall").encode()})
+        check_board(
+            settings, {"calibration.json": VERSION_1.replace("pico", "hall").encode()}, any_calibration=True
+        )
 
 
 def test_a_kit_s_wiring_is_read_and_written(settings):
