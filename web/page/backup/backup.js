@@ -31,7 +31,7 @@ export const backupSheet = {
     }
     const chooser = html("input", { type: "file", accept: ".zip,application/zip", hidden: "", onchange: chosen });
     const copies = html("div", { class: "stack kept" });
-    if (!busy) ask("backup/kept").then((answer) => answer?.kept.length && setChildren(copies, keptCopies(answer.kept)));
+    if (!busy) ask("backup/kept").then((answer) => answer && setChildren(copies, keptCopies(answer.kept)));
     const today = new Date().toISOString().slice(0, 10);
     return [
       html("p", { role: "status" }, busy ? t("One moment…") : outcome),
@@ -45,7 +45,7 @@ export const backupSheet = {
         note(t("The board checks the file first, and keeps a backup of what it replaces.")),
         button(t("Choose a backup to restore"), () => chooser.click()),
         chooser,
-        copies,
+        !busy && copies,
       ),
     ];
   },
@@ -55,7 +55,7 @@ export const backupSheet = {
 const keptCopies = (kept) => [
   heading(t("What restores have replaced")),
   note(t("The board keeps up to {number} copies. It drops one only if its games are in another too, or were barely begun.", { number: MAX_KEPT })),
-  kept.map(keptCopy),
+  kept.length ? kept.map(keptCopy) : note(t("There are none yet.")),
 ];
 
 /** @param {Kept} copy */
