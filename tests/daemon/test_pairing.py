@@ -150,10 +150,11 @@ def test_a_step_to_the_first_cell_is_no_tap():
     assert (status(rig, asked), rig.state["moves"][-1]) == ("interrupted", "c3-c4")
 
 
-def settle(rig):
-    """Says yes, if the table asks about the stone."""
+def settle(rig, stone):
+    """Says yes, or which stone it is, if the table asks."""
     if question := rig.state["question"]:
-        rig.command("answer", question=question["id"], option=0)
+        kinds = [option.get("stone") for option in question["options"]]
+        rig.command("answer", question=question["id"], option=kinds.index(stone) if stone in kinds else 0)
     return rig.wait(1)
 
 
@@ -161,7 +162,7 @@ def test_a_turn_on_the_first_cell_costs_a_short_wait_and_cannot_be_made_to_again
     for number, (side, stone, rest) in enumerate([("west", "blue", 60), ("east", "white", 120)], 2):
         cell = ask(rig)["cells"][0]
         assert play(rig, side, stone, cell).state["phase"] == "offline"
-        assert settle(rig.wait(3)).state["moves"][number - 1 :] == [f"{stone}@{cell}"]
+        assert settle(rig.wait(3), stone).state["moves"][number - 1 :] == [f"{stone}@{cell}"]
         assert refusal(rig.wait(rest - 10), "another address") == "pairing.needs_rest"
         rig.command("sim", lift="c3").wait(0.5).put("red", "c3")
         assert refusal(rig.wait(rest - 10)) == "pairing.needs_rest"
