@@ -1,10 +1,11 @@
 """A simulated board wired to a table, on a clock that the test advances, so that tests read like play."""
 
 from dataclasses import replace
+from itertools import cycle
 
 from firmware_bridge.hands import simulated_board
 from firmware_bridge.hands.casual import button_for
-from firmware_bridge.rules import GOLD, PASS, Game, Move, Setup
+from firmware_bridge.rules import GOLD, PASS, Game, Move, Setup, other
 from firmware_bridge.table import Sitting
 from firmware_bridge.table.sitting import SeatedGame
 from firmware_bridge.trace import RecordedTable
@@ -25,7 +26,9 @@ class Tabletop:
         self.sensors = sensors
         self.board, profile = simulated_board(self.setup, sensors, seed)
         self.cells = self.setup.platform.cells
-        sitting = sitting or Sitting(SeatedGame(Game.new(self.setup).play_all(moves.split())))
+        sitting = sitting or Sitting(
+            SeatedGame(Game.new(self.setup).play_all(moves.split() if isinstance(moves, str) else moves))
+        )
         self.events = []
         self.table = RecordedTable(sitting, profile, self.setup, reel_bytes, self.events.append)
         self.now = 0.0
@@ -86,22 +89,28 @@ class Tabletop:
         self.board.force(channel, self.board.zeros[channel] + level, self.now + seconds)
         return self
 
-    def place(self, stone, cell):
+    def place(self, stone, cell, side=None):
         """Puts a stone down, named first if the sensors need that."""
         if self.sensors == "presence":
             game = self.table.view().sitting.current.game
-            side = game.setup.owner(stone) or (
-                self.state["turn"] if self.state["exercise"] else game.position.turn
+            side = (
+                side
+                or game.setup.owner(stone)
+                or (self.state["turn"] if self.state["exercise"] else game.position.turn)
             )
             self.press(button_for(game.setup, side, stone))
         return self.put(stone, cell)
 
-    def play(self, moves):
-        """Plays turns tidily, and leaves time for all of them to be final."""
-        for move in map(Move.parse, moves.split()):
+    def play(self, moves, first=None):
+        """Plays turns tidily, and leaves time for all of them to be final.
+
+        `first` is the side that begins, for when the board does not know whose turn it is.
+        """
+        sides = cycle((first, first and other(first)))
+        for move, side in zip(map(Move.parse, moves.split()), sides, strict=False):
             if move == PASS:
                 continue
-            self.move(move.origin, move.target) if move.origin else self.place(move.stone, move.target)
+            self.move(move.origin, move.target) if move.origin else self.place(move.stone, move.target, side)
             for cell in move.removals:
                 self.lift(cell)
                 self.wait(0.3) if self.in_hand == GOLD else self.sink(0.3)
@@ -146,7 +155,8 @@ class Tabletop:
     def obey(self):
         """Does the next thing that the way back says."""
         fix = self.state["fixes"][0]
-        assert self.state["lights"][fix["cell"]] in ("wrong", "missing")
+        next_to_set_up = ("hint",) if self.state["exercise"] else ()
+        assert self.state["lights"][fix["cell"]] in ("wrong", "missing", *next_to_set_up)
         return (
             self.lift(fix["cell"], wait=0.4) if fix["do"] == "lift" else self.put(fix["stone"], fix["cell"])
         )

@@ -110,6 +110,10 @@ def _add_play(app: Flask, table: Table, key: TableKey, streams: Streams) -> None
     def moves() -> Response:
         return json_reply({"legal_moves": table.legal_moves()})
 
+    @app.post("/api/carry-on/preview")
+    def preview() -> Response:
+        return json_reply(table.assumed(json_body(request)))
+
     @app.post("/api/<name>")
     def command(name: str) -> Response:
         return json_reply(table.translated(table.submit(name, json_body(request)), _lang()))

@@ -68,6 +68,9 @@ class Table(Protocol):
     def submit(self, command: str, body: Json) -> Json:
         """Carries a command out and gives the state after it, or raises RefusedError."""
 
+    def assumed(self, body: Json) -> Json:
+        """What the command `carry-on` would make of this body. It changes nothing."""
+
     def now(self) -> float:
         """The time on the clock that the events' `t` is read from."""
 

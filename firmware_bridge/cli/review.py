@@ -9,7 +9,6 @@ from firmware_bridge.cli.games import FILE, read_game
 from firmware_bridge.review.judgement import nodes_for_each_turn, turns_of
 from firmware_bridge.review.judging import judge
 from firmware_bridge.review.report import report
-from firmware_bridge.rules import SIDES
 
 _HALF_BAR = 10
 
@@ -41,7 +40,7 @@ def _show(found: dict[str, Any]) -> None:
         bar = "#" * round(abs(turn["lead"]) * _HALF_BAR)
         west, east = (bar, "") if turn["lead"] < 0 else ("", bar)
         verdict = f"  {turn['mark'].title()}. {turn['reason']['text']}" if turn["mark"] else ""
-        side = SIDES[(number - 1) % 2].title()
+        side = (turn["side"] or "both").title()
         click.echo(f"{number:4} {west:>{_HALF_BAR}}|{east:{_HALF_BAR}} {side} {turn['move']}{verdict}")
     if number := found["turning_point"]:
         click.echo(f"The turning point was turn {number}, {found['turns'][number - 1]['move']}.")

@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from firmware_bridge.daemon.live_backups import LiveBackups
 from firmware_bridge.daemon.manager import Line, Manager, Wait
@@ -13,7 +14,7 @@ from firmware_bridge.daemon.teacher import Teacher
 from firmware_bridge.daemon.translating import Translating
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
-from firmware_bridge.rules import SIDES, Game, Position, write_record
+from firmware_bridge.rules import SIDES, Game, write_record
 from firmware_bridge.store.rows import StoredGame, summary_of
 from firmware_bridge.store.store import Store
 from firmware_bridge.table import OtherGameError, UnknownCommandError
@@ -23,6 +24,8 @@ from web.protocol import Json, RefusedError
 
 GAMES_PER_PAGE = 20
 _STATUS: dict[type[BridgeError], int] = {UnknownCommandError: 404, OtherGameError: 409}
+
+T = TypeVar("T")
 
 
 class _Pairing:
@@ -80,11 +83,11 @@ class LiveTable(Translating):
         return self._added[command](body) if command in self._added else self._manager.command(command, body)
 
     def submit(self, command: str, body: Json) -> Json:
-        try:
-            self._line.outcome(self.send(command, body))
-        except BridgeError as refusal:
-            raise RefusedError(refusal.cause, _STATUS.get(type(refusal), 400)) from None
+        self._unless_refused(self.send(command, body))
         return self._line.caught_up()
+
+    def assumed(self, body: Json) -> Json:
+        return self._unless_refused(self._manager.assumed(body))
 
     def now(self) -> float:
         return self._manager.now
@@ -107,13 +110,10 @@ class LiveTable(Translating):
         if not (stored := self._stored(number)):
             return None
         game = stored.seated.game
-        positions = [Position.start(game.setup)]
-        for move in game.moves:
-            positions.append(positions[-1].after(move))
         return summary_of(stored) | {
             "setup": setup_state(game.setup),
             "moves": [str(move) for move in game.moves],
-            "boards": [position.board() for position in positions],
+            "boards": [position.board() for position in game.positions()],
         }
 
     def record(self, number: int) -> str | None:
@@ -126,6 +126,12 @@ class LiveTable(Translating):
 
     def trace(self) -> Iterable[str]:
         return self._line.outcome(self._manager.recording())
+
+    def _unless_refused(self, answer: Future[T]) -> T:
+        try:
+            return self._line.outcome(answer)
+        except BridgeError as refusal:
+            raise RefusedError(refusal.cause, _STATUS.get(type(refusal), 400)) from None
 
     def _stored(self, number: int) -> StoredGame | None:
         with _from_the_disk():

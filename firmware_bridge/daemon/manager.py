@@ -110,6 +110,9 @@ class Manager:
         """Done once the command's outcome is published. A refusal is a BridgeError."""
         return self._ask(lambda: self._scanner.command(self.now, name, body), survivable=BridgeError)
 
+    def assumed(self, body: Json) -> Future[Json]:
+        return self._ask(lambda: self._scanner.assumed(body))
+
     def recording(self) -> Future[Iterable[str]]:
         return self._ask(lambda: self._scanner.recording())
 

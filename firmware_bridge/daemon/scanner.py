@@ -63,6 +63,9 @@ class Scanner:
         self._table.command(now, name, body)
         self._attend(now, ())
 
+    def assumed(self, body: Mapping[str, Any]) -> Mapping[str, Any]:
+        return self._table.assumed(body)
+
     def recording(self) -> Iterable[str]:
         return self._table.recording()
 

@@ -180,7 +180,9 @@ def _swap(scene: Scene, t: float) -> Wrong | None:
 
 
 def _take_back(scene: Scene, t: float) -> Wrong | None:
-    hands, moves = scene.hands, scene.game.moves
+    hands, moves = scene.hands, scene.game.turns
+    if scene.game.moves[-1:] != moves[-1:]:
+        return None
     if not (moves and moves[-1].origin) or moves[-1].removals:
         return None
     origin, target = moves[-1].origin, moves[-1].target

@@ -15,7 +15,7 @@ from firmware_bridge.hands.mending import mend
 from firmware_bridge.hands.naming import Naming
 from firmware_bridge.hands.scene import Scene, Script, State
 from firmware_bridge.hands.turns import play_turn
-from firmware_bridge.rules import PASS, Game, Move
+from firmware_bridge.rules import Game, Move
 from hw.simulated import SimulatedBoard
 
 _MOST_QUESTIONS_IN_A_ROW = 6
@@ -24,7 +24,8 @@ _MOST_QUESTIONS_IN_A_ROW = 6
 class Players:
     """With `look` and `answer` they obey the lights and answer questions. Without them they just play on.
 
-    `answer` takes the id of a question and the index of an option.
+    `answer` takes the id of a question and the index of an option. `enter` takes a turn that has used a cell
+    which the board says that it does not read.
     """
 
     def __init__(
@@ -37,19 +38,26 @@ class Players:
         habits: Mapping[str, float] = HARSH,
         look: Callable[[], State] | None = None,
         answer: Callable[[int, int], object] | None = None,
+        enter: Callable[[str], object] | None = None,
     ) -> None:
         self.diary = Diary()
         self._temper = Temperament(chance, habits, self.diary)
         hands = Gestures(board, game.setup.platform, self._temper, self.diary)
         self._scene = Scene(game, hands, self._temper, self.diary, linear, look)
         self._naming = Naming(self._scene)
-        self._answer = answer
+        self._answer, self._enter = answer, enter
         self.at_rest = False
         """Whether the platform shows the game, and no hand is at work."""
 
     @property
     def game(self) -> Game:
         return self._scene.game
+
+    def adopt(self, game: Game) -> None:
+        """Goes on from the board's account of the position that they have reached."""
+        self._scene.game = game
+        for turn in self.diary.turns:
+            turn.index = min(turn.index, len(game.moves) - 1)
 
     def play(self, t: float, most_turns: float = math.inf) -> Iterator[float]:
         """Plays the game to its end. Yields each time to which the board must be run before they go on."""
@@ -80,7 +88,7 @@ class Players:
 
     def _choose(self) -> Move:
         game, temper = self.game, self._temper
-        emptied = game.moves[-1].removals if game.moves else ()
+        emptied = game.turns[-1].removals if game.turns else ()
         kinds = [kind for kind, count in game.position.reserve(game.position.turn).items() if count]
         if not (emptied and kinds and temper.tempted("retake")):
             return casual_move(game, temper.chance)
@@ -98,13 +106,19 @@ class Players:
         yield t
         look, puzzled = self._scene.look, False
         for _ in range(_MOST_QUESTIONS_IN_A_ROW if look else 0):
-            if not (look and look()["phase"] in ("asking", "fixing")):
+            if not (look and (look()["phase"] in ("asking", "fixing") or self._hidden(look()))):
                 break
             t = max(t, busy) + self._temper.span(2, 0.5)
             self.at_rest = True
             yield t
             state = look()
-            if state["phase"] == "asking":
+            if (hidden := self._hidden(state)) and self._enter:
+                self.diary.note(t, f"{hidden} is entered on the phone")
+                self.diary.seen["entered"] += 1
+                self._enter(str(hidden))
+                t += self._temper.span(0.7)
+                yield t
+            elif state["phase"] == "asking":
                 if not self._reply(t, state):
                     break
                 t += self._temper.span(0.7)
@@ -117,6 +131,17 @@ class Players:
             puzzled = state["phase"] == "fixing"
         self.at_rest = False
         return t
+
+    def _hidden(self, state: State) -> Move | None:
+        """The next turn that the board lacks, if it used a cell that is not read."""
+        count = len(state["moves"])
+        if not (self._enter and state["ignored"]) or state["moves"] != [
+            str(it) for it in self.game.moves[:count]
+        ]:
+            return None
+        move = next(iter(self.game.moves[count:]), None)
+        used = {move.origin, move.target, *move.removals} if isinstance(move, Move) else set()
+        return move if isinstance(move, Move) and used.intersection(state["ignored"]) else None
 
     def _reply(self, t: float, state: State) -> bool:
         option = true_option(state, self.game)
@@ -134,7 +159,12 @@ class Players:
             return t
         state = scene.look()
         agreed = state["moves"] == [str(move) for move in self.game.moves]
-        if not agreed or state["phase"] != "playing" or self.game.moves[-1] == PASS or turns[-1].named > t:
+        if (
+            not agreed
+            or state["phase"] != "playing"
+            or self.game.moves[-1] != turns[-1].move
+            or turns[-1].named > t
+        ):
             return t
         self.diary.habit("undo")
         upset = Upset("undo", t)

@@ -5,13 +5,12 @@ playing --the goal is reached--> solved, or the setup of the lesson's next step
 any --the players leave--> returning --the platform matches their game--> the coach is gone
 """
 
-import math
 from dataclasses import replace
 from typing import Literal
 
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.learning import syllabus
-from firmware_bridge.learning.exercise import COMPUTER, LEARNER, Exercise, reserves_told
+from firmware_bridge.learning.exercise import COMPUTER, LEARNER, Exercise
 from firmware_bridge.learning.setting_up import next_stone, stone_to_light
 from firmware_bridge.message import Message, together
 from firmware_bridge.reconcile.verdicts import Status
@@ -35,7 +34,6 @@ _IN_PLAY = (commands.Answer, commands.EnterMove, commands.Hint)
 class ExerciseCoach:
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
-        self._aside = referee.sitting
         self._exercise: Exercise | None = None
         self._stage: Stage = "returning"
         self._heading: Message | None = None
@@ -47,6 +45,10 @@ class ExerciseCoach:
     @property
     def in_charge(self) -> bool:
         return self._exercise is not None
+
+    @property
+    def in_play(self) -> bool:
+        return self._stage == "playing"
 
     @property
     def can_undo(self) -> bool:
@@ -71,7 +73,7 @@ class ExerciseCoach:
     def resume(self, practice: Practice) -> None:
         """The exercise starts again from its beginning, and no stone is mistaken for one of the game's."""
         referee = self._referee
-        self._aside = referee.sitting = replace(referee.sitting, practice=None)
+        referee.sitting = replace(referee.sitting, practice=None)
         house = referee.house
         standing = {
             cell: stone if stone in house.kinds else None
@@ -96,12 +98,12 @@ class ExerciseCoach:
     def played(self, game: Game) -> None:
         exercise, before = self._exercise, self._referee.game
         assert exercise
-        if before.turn == LEARNER and (rebuff := exercise.rebuff(before, game.moves[len(before.moves)])):
+        if before.turn == LEARNER and (rebuff := exercise.rebuff(before, game.turns[len(before.moves)])):
             self._lead_to(before, "retry")
             self._heading, self._refutation = rebuff
             self._referee.announce("notice", rebuff.why)
         elif not exercise.is_done(game):
-            self._seat(game)
+            self._referee.sitting = self._scratch(game, seated=True)
         elif step := syllabus.next_step(exercise.id):
             self._set_up(self._find(step))
         else:
@@ -114,6 +116,8 @@ class ExerciseCoach:
     def undo(self) -> None:
         """Back to the start of the learner's turn, or of the one before if this one has not begun."""
         game = self._referee.game
+        if not self.in_charge:
+            raise BridgeError(Message("exercise.put_back_first"))
         if not self.can_undo:
             raise BridgeError(Message("refused.nothing_to_undo"))
         if not self._turn_begun:
@@ -164,9 +168,8 @@ class ExerciseCoach:
             "refutation": refutation and str(refutation),
             "next": self._next_puzzle() if self._stage == "solved" else None,
         }
-        kept = replace(
-            self._players_sitting(), practice=Practice(name, tuple(sorted(situation.standing.items())))
-        )
+        practice = Practice(name, tuple(sorted(situation.standing.items())))
+        kept = replace(self._players_sitting(), practice=practice, way_back=None)
         winner = LEARNER if self._stage == "solved" else None
         situation = replace(
             situation, coaching=Coaching(kept, state, self._prompt(), roles, to_place, winner)
@@ -204,7 +207,7 @@ class ExerciseCoach:
         if exercise is None:
             referee.coach = None
             if referee.game.moves:
-                reserves = (reserves_told(referee.game, side) for side in SIDES)
+                reserves = (words.reserve_told(referee.game.position, side) for side in SIDES)
                 referee.announce("notice", together(Message("exercise.game_back"), *reserves))
         elif self._stage == "solved":
             after_lesson = syllabus.credit_for(exercise.id) == syllabus.LESSON
@@ -227,50 +230,40 @@ class ExerciseCoach:
 
     def _next_puzzle(self) -> str | None:
         after = self._exercise.id if self._exercise else None
-        return syllabus.next_puzzle(self._referee.house.platform, self._aside.preferences.solved, after)
+        return syllabus.next_puzzle(
+            self._referee.house.platform, self._players_sitting().preferences.solved, after
+        )
 
     def _credit(self, name: str) -> None:
-        preferences = self._aside.preferences
-        solved = tuple(sorted({*preferences.solved, name}))
-        self._aside = replace(self._aside, preferences=replace(preferences, solved=solved))
+        sitting = self._players_sitting()
+        solved = tuple(sorted({*sitting.preferences.solved, name}))
+        self._referee.aside = replace(sitting, preferences=replace(sitting.preferences, solved=solved))
 
     def _players_sitting(self) -> Sitting:
-        """As it was set aside, but for the brightness, which may be changed meanwhile."""
-        sitting = self._referee.sitting
-        if not self.in_charge:
-            return sitting
-        preferences = replace(self._aside.preferences, brightness=sitting.preferences.brightness)
-        return replace(self._aside, preferences=preferences)
+        return self._referee.aside or self._referee.sitting
 
     def _set_up(self, exercise: Exercise, standing: Standing | None = None) -> None:
-        self._aside, self._exercise = self._players_sitting(), exercise
-        self._referee.coach, self._referee.clearing, self._referee.hurry = self, False, False
+        self._referee.coach, self._exercise = self, exercise
         self._lead_to(exercise.start, "setup", standing)
         self._heading = Message("exercise.setup", title=exercise.title)
 
     def _give_back(self, standing: Standing | None = None) -> None:
-        referee = self._referee
-        referee.coach, referee.sitting = self, self._players_sitting()
-        referee.clearing = referee.hurry = referee.sitting.previous is not None
-        self._exercise, referee.ended_at = None, -math.inf
-        self._enter("returning", Message("exercise.returning") if referee.game.moves else None)
-        referee.restore(standing)
+        self._referee.coach, self._exercise = self, None
+        self._enter(
+            "returning", Message("exercise.returning") if self._players_sitting().current.game.moves else None
+        )
+        self._referee.pop(standing)
 
     def _lead_to(self, game: Game, stage: Stage, standing: Standing | None = None) -> None:
         self._enter(stage)
-        self._seat(game)
-        self._referee.played_at = -math.inf  # The last turn of this game is not the one just played.
-        self._referee.restore(standing)
+        self._referee.push(self._scratch(game, seated=True), standing)
 
     def _enter(self, stage: Stage, heading: Message | None = None) -> None:
         self._stage, self._heading, self._refutation, self._told = stage, heading, None, None
 
-    def _seat(self, game: Game) -> None:
-        self._referee.sitting = self._scratch(game, seated=True)
-
     def _scratch(self, game: Game, *, seated: bool) -> Sitting:
         """It goes by the number of the players' game, which is what phones send their commands for."""
-        sitting = Sitting(SeatedGame(game, self._aside.on_show.number))
+        sitting = Sitting(SeatedGame(game, self._players_sitting().on_show.number))
         preferences = Preferences(self._referee.sitting.preferences.brightness, COMPUTER)
         sitting = sitting.with_preferences(preferences)
         return sitting if seated else replace(sitting, preferences=replace(preferences, computer=None))

@@ -47,9 +47,3 @@ def recoloured(move: Move | str, written_for: Setup, wanted: Setup) -> Move:
 def game_after(moves: Iterable[str], setup: Setup) -> Game:
     default = Setup()
     return Game.new(setup).play_all(recoloured(move, default, setup) for move in moves)
-
-
-def reserves_told(game: Game, side: Side) -> Message:
-    reserve = game.position.reserve(side)
-    counts = [Message("exercise.count", n=count, stone=stone) for stone, count in reserve.items()]
-    return Message("exercise.reserve", side=side, counts=counts)

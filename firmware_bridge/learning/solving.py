@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from firmware_bridge.learning.exercise import COMPUTER, LEARNER, Rebuff, game_after, recoloured, reserves_told
+from firmware_bridge.learning.exercise import COMPUTER, LEARNER, Rebuff, game_after, recoloured
 from firmware_bridge.learning.puzzles import Puzzle, Solution
 from firmware_bridge.message import Message, together
 from firmware_bridge.rules import PASS, Game, Move, Position, Setup
-from firmware_bridge.table.words import turn_asked
+from firmware_bridge.table.words import reserve_told, turn_asked
 
 
 class Solving:
@@ -21,7 +21,7 @@ class Solving:
 
     def briefing(self) -> Message:
         diagonals = Message("puzzle.diagonal_steps") if self._house.steps != self._default.steps else None
-        return together(reserves_told(self.start, LEARNER), reserves_told(self.start, COMPUTER), diagonals)
+        return together(*(reserve_told(self.start.position, side) for side in (LEARNER, COMPUTER)), diagonals)
 
     def task(self, game: Game, *, removing: bool) -> Message | None:
         if removing or game.turn == COMPUTER:
@@ -33,7 +33,7 @@ class Solving:
         answers = self._solution(game).answers
         if game.turn == LEARNER:
             return self._on_the_table(next(iter(answers)))
-        reply = answers[self._written(game.moves[-1])]
+        reply = answers[self._written(game.turns[-1])]
         assert reply
         return self._on_the_table(reply.move)
 
@@ -75,7 +75,7 @@ class Solving:
         return self._puzzle.turns - len(self._played(game)) // 2
 
     def _played(self, game: Game) -> list[str]:
-        return [self._written(move) for move in game.moves[len(self.start.moves) :]]
+        return [self._written(move) for move in game.turns[len(self.start.moves) :]]
 
     def _written(self, move: Move) -> str:
         return str(recoloured(move, self._house, self._default))

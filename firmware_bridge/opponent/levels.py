@@ -93,9 +93,4 @@ def candidates(bitboards: Bitboards, node: Node, *, safe: bool) -> list[BitTurn]
 
 
 def _recent_positions(game: Game) -> Counter[Node]:
-    position, seen = Game.new(game.setup).position, Counter[Node]()
-    for turns_ago, move in zip(range(len(game.moves), 0, -1), game.moves, strict=True):
-        position = position.after(move)
-        if turns_ago <= _REMEMBERED_TURNS:
-            seen[node_of(position)] += 1
-    return seen
+    return Counter(map(node_of, [*game.positions()][1:][-_REMEMBERED_TURNS:]))

@@ -12,10 +12,9 @@ Key = tuple[float, Cell]
 class Lift(NamedTuple):
     t: float
     cell: Cell
-    unseen: bool = False  # It happened while there were no readings.
+    unseen: bool = False  # It happened while the board was not watching.
     company: tuple[Cell, ...] = ()  # The cells that were emptied a moment before.
     shaky: bool = False  # Its sensor was flickering at the time.
-    sighted: bool = False  # No hand moved: this is what its cell showed as it was read again.
 
     @property
     def key(self) -> Key:
@@ -31,8 +30,7 @@ class Landing(NamedTuple):
     company: tuple[Cell, ...] = ()  # The cells on which other stones landed at the same moment.
     origin: Cell | None = None  # Where one reading takes the stone to come from. None is the reserve.
     shaky: bool = False
-    sighted: bool = False
-    assumed: bool = False  # No sensor saw it, since its cell is not read.
+    unread: frozenset[Cell] = frozenset()  # The cells that were ignored at the time.
 
     @property
     def key(self) -> Key:

@@ -49,12 +49,6 @@ class Announcer:
         """The leader first, and then the readings that are close to it."""
         loyal = next((weighed for weighed in ranked if self.is_loyal(weighed.reading)), ranked[0])
         leader = next((weighed for weighed in ranked if _overtakes(weighed, loyal)), loyal)
-        if leader.overdue:  # Nobody is blamed for what a turn that no sensor saw explains about as well.
-            since = leader.reading.last.number
-            leader = next((it for it in _near(ranked) if it.reading.assumes(since)), leader)
-        # Such a turn may have come before an announced one, so the earliest is asked about.
-        if leader.reading.assumed_turn() < math.inf:
-            leader = min([leader, *_near(ranked)], key=lambda other: other.reading.assumed_turn())
         close = [other for other in ranked if other is not leader and other.cost <= leader.cost + margin]
         return [leader, *(other for other in close if self._disagrees(other.reading, leader.reading.last))]
 
@@ -75,12 +69,18 @@ class Announcer:
         played_on = mine.number - self.told.number > costs.DEPTH or mine.after.defeated() is not None
         return not played_on and _past(mine) != _past(leading)
 
+    def parting(self, reading: Reading) -> Turn:
+        """The last announced turn that the reading has too."""
+        told = self.told
+        while told.before and reading.last.back_to(told.number).key != told.key:
+            told = told.before
+        return told
+
     def correction(self, leader: Reading) -> Reread | None:
         if self.is_loyal(leader):
             return None
-        told, wrong = self.told, self.coded or self.told
-        while self.told.before and leader.last.back_to(self.told.number).key != self.told.key:
-            wrong, self.told = self.told, self.told.before
+        told, self.told = self.told, self.parting(leader)
+        wrong = (self.coded or told).back_to(self.told.number + 1)
         self.coded, self.correcting, instead = None, True, leader.last.back_to(wrong.number)
         reason = Message("reread.turn", side=wrong.position.turn)
         for off in wrong.removed if _begins_alike(instead, wrong) else ():
@@ -126,11 +126,6 @@ def removals_final(reading: Reading) -> float:
 def _overtakes(other: Weighed, loyal: Weighed) -> bool:
     lead = costs.RATHER_THAN_A_FAULT if loyal.overdue else costs.CLOSE
     return loyal.cost > other.cost + (costs.DECISIVE if other.reading.strays or other.overdue else lead)
-
-
-def _near(ranked: Sequence[Weighed]) -> list[Weighed]:
-    """The readings that are close to the cheapest, and call no fault."""
-    return [it for it in ranked if it.cost <= ranked[0].cost + costs.CLOSE and not it.overdue]
 
 
 def _begins_alike(one: Turn, other: Turn) -> bool:

@@ -1,6 +1,5 @@
 """What a reading has to assume to play a turn, and what it has to leave in doubt."""
 
-import math
 from collections.abc import Iterator
 
 from firmware_bridge.reconcile import costs
@@ -8,21 +7,21 @@ from firmware_bridge.reconcile.burdens import is_lost, may_be_moved_on
 from firmware_bridge.reconcile.costs import Cost
 from firmware_bridge.reconcile.expectation import Known
 from firmware_bridge.reconcile.reading import Doubt, Off, Reading, Turn
-from firmware_bridge.rules import other
+from firmware_bridge.rules import GOLD, other
 
 Assumed = Iterator[tuple[Cost, float]]
 """Rows of the table of costs, each with the time that sets its price."""
 
 
-def assumptions(reading: Reading, turn: Turn, now: float, known: Known) -> Assumed:
+def assumptions(reading: Reading, turn: Turn, now: float) -> Assumed:
     """`reading` is as it was before the turn."""
-    if turn.landing in reading.strays:  # Or else it was not seen, or it is a second thought.
+    if turn.landing in reading.strays:  # Or else it is a second thought.
         yield from _timing(reading, turn, now)
-    yield from _stone(reading, turn, known)
+    yield from _stone(reading, turn)
     for off in reading.off:
         if off.cell != turn.move.origin:
             yield from _while_off(off, reading, turn)
-    if turn.move.stone and not turn.landing.assumed:
+    if turn.move.stone:
         yield from _after_removals(reading, turn)
     theirs = reading.press_by(other(turn.position.turn))
     if theirs and 0 < turn.landing.t - theirs.t <= costs.PRESSED_EARLY_BY:
@@ -52,27 +51,14 @@ def _timing(reading: Reading, turn: Turn, now: float) -> Assumed:
         yield costs.STRAY_PULSE if origin.state == "sunk" else costs.IN_AN_UPSET, 0
 
 
-def _stone(reading: Reading, turn: Turn, known: Known) -> Assumed:
+def _stone(reading: Reading, turn: Turn) -> Assumed:
     """How well the sensors and the press bear out the stone that was played."""
-    landing, move, ignored = turn.landing, turn.move, known.ignored
+    landing, move = turn.landing, turn.move
     yield costs.wrong_kind(landing.misfit(turn.after.stone_at(landing.cell) or "")), 0
-    # A stone that tells its own kind needs no press, which may then have been for a cell that is not read.
-    needless = ignored and landing.misfits and not landing.assumed
-    if turn.press and (turn.press.stone != move.stone or needless):
+    if turn.press and turn.press.stone != move.stone:
         yield costs.WASTED_PRESS, 0
-    if not landing.assumed:
-        if move.origin in ignored and not reading.off_from(move.origin):
-            yield costs.UNSEEN_ORIGIN, 0
-    elif not move.stone:
-        yield costs.UNSEEN_STEP if landing.origin else costs.UNSEEN_THROUGHOUT, 0
-        if (origin := reading.off_from(move.origin)) and origin.state == "knocked":
-            yield costs.IN_AN_UPSET, 0
-    else:
-        placed = costs.UNSEEN_RETAKE if move.target in reading.last.move.removals else costs.UNSEEN_PLACE
-        yield costs.UNSEEN_NAMED if turn.press and known.expected.linear else placed, 0
-        if not (turn.press or landing.misfits):
-            seen = [off.lifted for off in reading.off] + [stray.t for stray in reading.strays]
-            yield costs.UNSEEN_UNNAMED, min((t - landing.t for t in seen if t > landing.t), default=math.inf)
+    if move.origin in landing.unread and not reading.off_from(move.origin):
+        yield costs.UNSEEN_ORIGIN, 0
 
 
 def _while_off(off: Off, reading: Reading, turn: Turn) -> Assumed:
@@ -112,10 +98,20 @@ def _after_removals(reading: Reading, turn: Turn) -> Assumed:
 def doubt_about(reading: Reading, turn: Turn, known: Known) -> Doubt | None:
     if turn.move.stone and not turn.landing.misfits and (why := _doubt_about_name(reading, turn, known)):
         return Doubt(why, turn, turn.landing.cell)
-    if turn.landing.assumed or turn.landing.shaky:
+    if turn.landing.shaky:
         return Doubt(costs.UNSURE, turn, turn.landing.cell)
     origin, off = turn.move.origin, reading.off_from(turn.move.origin)
-    return Doubt(costs.UNSURE, turn, origin) if origin and (not off or off.shaky) else None
+    if origin and (not off or off.shaky):
+        return Doubt(costs.UNSURE, turn, origin)
+    room = any(not turn.position.stone_at(cell) for cell in turn.landing.unread)
+    return Doubt(costs.UNSURE_SIDE, turn, turn.landing.cell) if room and not is_plainly_theirs(turn) else None
+
+
+def is_plainly_theirs(turn: Turn) -> bool:
+    """Whether the turn shows whose it is: by its stone's colour, or by the button that named it."""
+    if turn.move.origin or turn.landing.misfits:
+        return turn.after.stone_at(turn.move.target) != GOLD
+    return turn.press is not None
 
 
 def _doubt_about_name(reading: Reading, turn: Turn, known: Known) -> Cost | None:
@@ -123,10 +119,10 @@ def _doubt_about_name(reading: Reading, turn: Turn, known: Known) -> Cost | None
     theirs = reading.press_by(other(side))
     if press := turn.press:
         # The other side's press just before the landing is only early, unless a stone may have gone unseen.
-        wary = known.ignored or t - press.t > costs.RENAME_FOR
+        wary = expected.ignored or t - press.t > costs.RENAME_FOR
         return costs.CROSSED if theirs and press.t < theirs.t < t - (0 if wary else costs.PROMPTLY) else None
     needs_no_name = _one_kind_left(turn) and not expected.linear
-    if needs_no_name or known.permitted_after(reading.last) or turn.landing.assumed:
+    if needs_no_name or known.permitted_after(reading.last):
         return None
     if theirs and theirs.t < t:
         return costs.NAMED_BY_OTHER

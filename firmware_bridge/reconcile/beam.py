@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from firmware_bridge.reconcile import costs
-from firmware_bridge.reconcile.acts import Act, Landing, Lift
+from firmware_bridge.reconcile.acts import Act
 from firmware_bridge.reconcile.burdens import Burden, burdens
 from firmware_bridge.reconcile.expectation import Known
 from firmware_bridge.reconcile.explanations import explanations
@@ -93,9 +93,6 @@ class Beam:
     def _read(self, act: Act) -> Iterator[None]:
         """Pauses after each reading that it tries."""
         known, least = self._known, math.inf
-        # A cell counts as ignored until its sighting is read, however often that is.
-        later = (it for it in islice(self.unread, 1, None) if isinstance(it, Lift | Landing))
-        known.ignored = known.expected.ignored.union(it.cell for it in later if it.sighted)
         best: dict[object, tuple[int, int, Weighed]] = {}
         for rank, alive in enumerate(self._alive):
             found = list(explanations(alive.reading, act, known))

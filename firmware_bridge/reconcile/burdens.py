@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.costs import Cost
-from firmware_bridge.reconcile.expectation import REMOVED, Known, role_of
+from firmware_bridge.reconcile.expectation import Known, role_of
 from firmware_bridge.reconcile.reading import Off, Reading, Turn
 from firmware_bridge.rules import GOLD, Cell, Claim, Position
 
@@ -30,8 +30,7 @@ def burdens(reading: Reading, known: Known) -> list[Burden]:
         cost = costs.STRAY if known.permits(stray.key, role_of(stray)) else costs.DENIED
         found.append(Burden(cost, stray.t, stray.cell, costs.FAULT_AFTER))
     if last.due and not reading.off:
-        unseen = unseen_removals(last, known)
-        found.append(Burden(costs.UNSEEN_DUE if unseen else costs.REMOVAL_DUE, last.landing.t))
+        found.append(Burden(costs.REMOVAL_DUE, last.landing.t))
     names = [press for press in reading.presses if strays and press.t < strays[-1].t]
     for press in reading.presses:
         if press not in names[-1:]:
@@ -55,7 +54,11 @@ def burden_of(off: Off, reading: Reading) -> Burden:
             return Burden(costs.IN_THE_CHAMBER, since, cell, costs.FAULT_AFTER)
         if off.stone == GOLD and off.lifted < last.landing.t:
             return Burden(costs.HELD_OR_TAKEN, since, cell, costs.VICTIM_FIRST_FOR)
-        return Burden(costs.HELD, since, cell)
+        return Burden(
+            costs.TAKEN_ITSELF if cell == last.move.target and _may_be_a_step(last) else costs.HELD,
+            since,
+            cell,
+        )
     cost = costs.JUST_PLAYED_OFF if may_be_moved_on(off, last) else costs.MISSING
     if not last.due and any(cell in claim.removable for _, claim in coding_moves(last.after)):
         cost = costs.VICTIM_HELD
@@ -71,18 +74,17 @@ def held(reading: Reading) -> Off | None:
     return min((off for off in theirs if off.lifted > since), key=lambda off: off.stone == GOLD, default=None)
 
 
+def _may_be_a_step(turn: Turn) -> bool:
+    """Placing gold, and taking gold beside it that was lifted first, looks just like a step."""
+    beside = turn.after.setup.reach[turn.move.target] if turn.move.stone == GOLD and not turn.press else ()
+    return any(
+        off.stone == GOLD and off.cell in beside and off.lifted < turn.landing.t for off in turn.removed
+    )
+
+
 def is_lost(off: Off, turn: Turn | None) -> bool:
     """Whether it stayed away over that turn, which had nothing to do with it."""
     return turn is not None and off.state != "knocked" and off.lifted < turn.landing.t - costs.FAULT_AFTER
-
-
-def unseen_removals(turn: Turn, known: Known) -> list[Off]:
-    """The stones on cells that are not read, which the open turn may have removed."""
-    return [
-        Off(cell, stone, turn.landing.t, shaky=True)
-        for cell in sorted(known.ignored.intersection(turn.claim.removable))
-        if (stone := turn.after.stone_at(cell)) and known.permits((turn.landing.t, cell), REMOVED)
-    ]
 
 
 def second_claims(turn: Turn) -> list[Claim]:

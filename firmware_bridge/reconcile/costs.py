@@ -51,6 +51,8 @@ FAULT_AFTER, VICTIM_FIRST_FOR = 1.8, 6.3
 SECOND_THOUGHTS_FOR, CARRIED_FOR = 3.1, 10.0  # The stone is lifted so soon, and comes down again so soon.
 GOLD_AWAY, SINKING_AWAY = 2.2, 4.5  # After this a removal is announced, with no word from the chamber.
 RENAME_FOR, PRESSED_EARLY_BY = 4.0, 2.0
+UNNAMED_FOR_LONG = 10.0  # After this, a press is rather for the stone that follows it.
+LAST_TURN_FOR = 15.0  # So long after a result, the turn that gave it can be corrected.
 ONE_PULSE, SINKING_TAKES, PULSE_WITHIN = 0.25, 4.0, 12.0
 ASK_NAME_AFTER, ASK_AFTER, ASK_BY = 3.7, 5.0, 12.0  # Questions wait for quiet, since acts often answer them.
 
@@ -75,14 +77,6 @@ IN_AN_UPSET = Cost("a turn amid knocked or missing stones", 80)
 OUT_OF_ORDER = Cost("the reply landed first", 50, {0.5: 90, 2: 130})
 LATE = Cost("the stone stood before its turn had come", 55)
 UNSEEN_ORIGIN = Cost("a step from a cell that is not read", 10)
-UNSEEN_STEP = Cost("a step to a cell that is not read", 22)
-UNSEEN_THROUGHOUT = Cost("a step from one such cell to another", 50)
-UNSEEN_PLACE = Cost("a stone placed on a cell that is not read", 40)
-UNSEEN_RETAKE = Cost("a stone placed on such a cell that was just emptied", 15)
-UNSEEN_NAMED = Cost("a named stone on a cell that is not read", 8)  # If no other cell needs names.
-UNSEEN_UNNAMED = Cost("no press had named that stone", 35, {1.2: 20, 2.5: 12})  # By the time that it had.
-UNSEEN_REMOVAL = Cost("a removal from a cell that is not read", 22)
-NEVER_SEEN = Cost("a stone that was assumed there was gone when the cell was read again", 40)
 
 # Paid for a stone that makes no turn. The time is how long it was away, or how long it stood.
 RETURNED = Cost("a stone was lifted and returned", 5, {0.3: 15})
@@ -92,6 +86,7 @@ BOTH_HANDS = Cost("another stone was lifted before this one was down", 30, {1: 6
 WITHDRAWN = Cost("a stone was put down and taken away", 15, {0.8: 30})
 TAKEN_BACK = Cost("an announced turn was taken back by hand", 70, {SECOND_THOUGHTS_FOR: 100})
 UPSET = Cost("stones were knocked", 45)
+STUCK = Cost("a switch closed with no stone on it", 35)
 COINCIDENCE = Cost("two stones left together by chance", 75)
 
 # Paid for presses and pulses.
@@ -107,13 +102,13 @@ STRAY = Cost("a stone stands where no turn put it", 70)
 DENIED = Cost("a stone stands where no turn put it, against what the players said", 170)
 HELD = Cost("the mover holds a stone", 5, {8: 15})
 HELD_OR_TAKEN = Cost("gold is off that the last player may have taken", 5, {VICTIM_FIRST_FOR: 40})
+TAKEN_ITSELF = Cost("gold is off that may have been stepped into a code, and taken for it", 45)
 MISSING = Cost("a stone is off that the mover may not step", 20, {FAULT_AFTER: 70})
 VICTIM_HELD = Cost("a stone is off that a code could remove", 20, {VICTIM_FIRST_FOR: 70})
 JUST_PLAYED_OFF = Cost("the stone just played is off again", 10, {3: 70})
 IN_THE_CHAMBER = Cost("the mover's stone is in the chamber", 0, {FAULT_AFTER: 20})
 KNOCKED = Cost("a knocked stone is off", 0)
 REMOVAL_DUE = Cost("nothing has been removed for the code", 0, {ASK_NAME_AFTER: 20})
-UNSEEN_DUE = Cost("nothing was seen to be removed", 0, {ASK_NAME_AFTER: 20, 6: 35, ASK_BY: 55})
 PULSE_OWED = Cost("the chamber missed a stone", 0, {SINKING_AWAY: 20})
 PRESS_WAITING = Cost("a named stone has not come", 0, {4: 20, 6: 60})
 PRESSED_EARLY = Cost("a press while the other side was still playing", 15)
@@ -127,6 +122,7 @@ NAMELESS = UNNAMED, UNNAMED_IN_HAND, NAMED_BY_OTHER
 CROSSED = Cost("the other side named a stone before this one landed", 10)
 UNSURE = Cost("the turn rests on a sensor that flickers or is not read", 0)
 UNSURE_REMOVAL = Cost("so does its removal", 0)
+UNSURE_SIDE = Cost("gold was played, and a turn on a cell that is not read may have come first", 0)
 
 UNLIKE, ANOTHER_STONE = (
     60,

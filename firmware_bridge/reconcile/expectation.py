@@ -18,6 +18,8 @@ class Expectation(NamedTuple):
     unreliable: frozenset[Cell] = frozenset()  # Cells whose word alone is not enough for a turn.
     linear: bool = False
     computer: Side | None = None
+    asks: bool = True  # Whether a change that was not watched may be a turn.
+    opening: Position | None = None  # The start of the game that would follow if this one were tidied away.
 
 
 class Ruling(NamedTuple):
@@ -36,11 +38,6 @@ class Known:
         self.rulings: dict[Key, Ruling] = {}  # The newest is last.
         self.accepted: set[Key] = set()  # The landings whose turn or code was announced.
         self.permitted = {0: expected.permitted}  # After each turn, by its key.
-        self.sightings: set[Key] = set()  # When each cell that was ignored was read again.
-        self.ignored = expected.ignored  # For the act that is being read, which may be an old one.
-
-    def ignored_at(self, t: float) -> frozenset[Cell]:
-        return self.expected.ignored.union(cell for until, cell in self.sightings if t < until)
 
     def permitted_after(self, turn: Turn) -> tuple[Move, ...] | None:
         return self.permitted.get(turn.key, () if turn.after.turn == self.expected.computer else None)
@@ -54,13 +51,6 @@ class Known:
 
     def vouches(self, key: Key, role: Role) -> bool:
         return key in self.rulings and self.rulings[key].only == role
-
-    def forget_denials(self, last: Turn) -> None:
-        """Whoever denied the next removal or turn on a cell that is not read may since have made it."""
-        for key, ruling in [*self.rulings.items()]:
-            no_turn = key[0] == last.unseen_reply and not isinstance(ruling.only, Move)
-            if REMOVED in ruling.never if last.due else no_turn:
-                del self.rulings[key]
 
     def distrusts(self, cell: Cell) -> bool:
         return cell in self.expected.ignored or cell in self.expected.unreliable

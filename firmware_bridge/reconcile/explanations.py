@@ -13,7 +13,7 @@ from firmware_bridge.reconcile.burdens import (
     second_claims,
 )
 from firmware_bridge.reconcile.expectation import BACK, Known
-from firmware_bridge.reconcile.reading import Off, Reading
+from firmware_bridge.reconcile.reading import Off, Reading, Turn
 from firmware_bridge.reconcile.second_thoughts import moved_on, renamed
 from firmware_bridge.reconcile.turns import onward
 from firmware_bridge.rules import GOLD, other
@@ -40,22 +40,15 @@ def _lift(reading: Reading, lift: Lift, known: Known) -> Iterator[Reading]:
     if stray := next((stray for stray in reading.strays if stray.cell == lift.cell), None):
         yield _withdrawn(reading.without(strays=stray), stray, lift.t, known)
     elif not stone or reading.off_from(lift.cell):
-        yield reading
+        yield reading._replace(stuck=tuple(cell for cell in reading.stuck if cell != lift.cell))
     else:
         lifted = Off(lift.cell, stone, lift.t, "unseen" if lift.unseen else "held", lift.shaky)
         others = () if lift.unseen else (*reading.off, *reading.last.removed)
         company = [off for off in others if off.cell in lift.company]
         known_upset = any(off.state == "knocked" for off in company)
-        if reading.last.landing.assumed and reading.last.move.origin in lift.company:
-            reading = reading.pay(costs.COINCIDENCE)
-        if lift.sighted and any(it.cell == lift.cell for it in reading.doubts):
-            reading = reading.pay(costs.NEVER_SEEN, lift.cell)
         if not known_upset:
             usual = not company or _one_turn_lifts(reading, [lifted, *company])
-            yield (away := (reading if usual else reading.pay(costs.COINCIDENCE)).adding(off=lifted))
-            for cell in sorted(known.ignored) if lift.cell == reading.last.move.target else ():
-                there = Landing(lift.t, cell, reading.last.landing.misfits, assumed=True)
-                yield from moved_on(away, there, known)
+            yield (reading if usual else reading.pay(costs.COINCIDENCE)).adding(off=lifted)
         if company:
             upset = (reading if known_upset else reading.pay(costs.UPSET)).reopened().adding(off=lifted)
             cells = lift.cell, *lift.company
@@ -116,7 +109,7 @@ def _found_standing(reading: Reading, landing: Landing, known: Known) -> Iterato
     if not stone or landing.misfit(stone) < costs.UNLIKE:
         yield reading
     else:
-        lift = Lift(landing.t, landing.cell, sighted=landing.sighted)
+        lift = Lift(landing.t, landing.cell)
         yield from _landing(next(_lift(reading, lift, known)), landing, known)
 
 
@@ -166,17 +159,24 @@ def _returned(reading: Reading, off: Off, landing: Landing) -> Reading:
 
 def _pulse(reading: Reading, pulse: Pulse) -> Iterator[Reading]:
     def falling(off: Off) -> bool:
-        return 0 < pulse.t - off.lifted < costs.SINKING_TAKES
+        return -costs.AT_ONCE < pulse.t - off.lifted < costs.SINKING_TAKES
 
     if reading.owed:
         off = next(filter(falling, reading.owed), reading.owed[-1])
         late = 0 if off in reading.last.removed else pulse.t - off.lifted
-        yield reading.without(owed=off).pay(costs.LATE_PULSE, "", late)
+        doubt = next(
+            (it for it in reading.doubts if (it.why, it.cell) == (costs.UNSURE_REMOVAL, off.cell)), None
+        )
+        sure = reading.without(doubts=doubt) if falling(off) and not off.shaky else reading
+        yield sure.without(owed=off).pay(costs.LATE_PULSE, "", late)
     else:
         yield reading._replace(stray_pulse=pulse.t).pay(costs.STRAY_PULSE)
     for off in filter(falling, reading.in_hand()):
         # Nobody sinks the stone that they are thinking with, but the last player may have, for no code.
-        just_after = len(reading.off) == 1 and off.lifted - reading.last.landing.t < costs.SINKING_TAKES
+        ended = max([reading.last.landing.t, *(gone.lifted for gone in reading.last.removed)])
+        just_after = len(reading.off) == 1 and off.lifted - ended < costs.SINKING_TAKES * (
+            1 + bool(reading.last.removed)
+        )
         if off.state == "held" and (off is not held(reading) or (off.stone != GOLD and just_after)):
             sunk = reading.without(off=off).adding(off=off._replace(state="sunk"))
             yield sunk.pay(costs.SUNK_UNEARNED, off.cell)
@@ -187,23 +187,45 @@ def _press(reading: Reading, press: Press, known: Known) -> Iterator[Reading]:
     last, earlier = reading.last, reading.press_by(press.side)
     waiting = reading.without(presses=earlier).adding(presses=press)
     yield waiting.pay(costs.PRESSED_AGAIN) if earlier else waiting
+    for stray in () if known.expected.linear or press.side != last.after.turn else reading.strays[:1]:
+        if not stray.origin and _may_be_stuck(last, stray, press):
+            no_stone = waiting.without(strays=stray)._replace(stuck=(*reading.stuck, stray.cell))
+            yield no_stone.pay(costs.STUCK, stray.cell)
     doubt = next((doubt for doubt in reading.doubts if doubt.turn.position.turn == press.side), None)
     if not doubt:
         yield from renamed(reading, press, known)
-    elif doubt.turn.move.stone == press.stone and doubt.why in (*costs.NAMELESS, costs.UNSURE):
+    elif doubt.turn.move.stone == press.stone and doubt.why in (
+        *costs.NAMELESS,
+        costs.UNSURE,
+        costs.UNSURE_SIDE,
+    ):
         named = reading.without(doubts=doubt)
+        waited = press.t - doubt.turn.landing.t
         if doubt.turn.number == last.number:
-            yield named._replace(last=last._replace(press=press)).pay(costs.NAMED_LATE, doubt.cell)
+            named = named._replace(last=last._replace(press=press))
+            long = _may_be_stuck(last.before, last.landing, press)
+            yield named.pay(costs.NAMED_LATE, doubt.cell, waited if long else 0)
         else:  # The other side has played since, so it may as well be for the next stone.
-            yield named.pay(costs.NAMED_LATE, doubt.cell, press.t - doubt.turn.landing.t)
+            yield named.pay(costs.NAMED_LATE, doubt.cell, waited)
+
+
+def _may_be_stuck(before: Turn | None, landing: Landing, press: Press) -> bool:
+    """A switch that has just let a removed stone go is not."""
+    emptied = before.move.removals if before else ()
+    return (
+        press.t - landing.t > costs.UNNAMED_FOR_LONG and not landing.misfits and landing.cell not in emptied
+    )
 
 
 def _look(reading: Reading, look: Look, known: Known) -> Iterator[Reading]:
     if look.resumed:  # Nothing counts as having stayed away while nobody was looking.
         reading = reading.reopened()
         reading = reading._replace(off=tuple(off._replace(lifted=look.t) for off in reading.off))
-    ignored = known.ignored
+    ignored = known.expected.ignored
     # A stone whose field was recognised, and whose turn was announced, stood there before the sensor failed.
     seen = [stray for stray in reading.strays if stray.misfits and stray.key in known.accepted]
     strays = tuple(stray for stray in reading.strays if stray.cell not in ignored or stray in seen)
-    yield reading._replace(off=tuple(off for off in reading.off if off.cell not in ignored), strays=strays)
+    off = tuple(off for off in reading.off if off.cell not in ignored)
+    yield reading._replace(
+        off=off, strays=strays, stuck=tuple(it for it in reading.stuck if it not in ignored)
+    )

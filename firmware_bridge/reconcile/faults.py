@@ -11,11 +11,13 @@ from firmware_bridge.reconcile.beam import Weighed
 from firmware_bridge.reconcile.burdens import held, is_lost
 from firmware_bridge.reconcile.expectation import Known
 from firmware_bridge.reconcile.reading import Reading
+from firmware_bridge.reconcile.restoration import Restoration
 from firmware_bridge.reconcile.way_back import Fix, is_turned, sources, way_back
 from firmware_bridge.rules import Cell, Move, other
 from firmware_bridge.rules.objections import demand, landing_objection, removal_objection
 
-_CROWD = 3
+CROWD = 3
+"""So many stones that leave or come at once are the platform itself."""
 
 
 class Fault(NamedTuple):
@@ -41,7 +43,7 @@ def standing_fault(leader: Weighed, known: Known, old: Fault | None, asked: Coll
     whole = None
     if is_turned(position.setup.platform, standing, wanted):
         whole = Message("fault.platform_turned")
-    elif not standing and sum(off.state == "knocked" for off in reading.off) >= _CROWD:
+    elif not standing and sum(off.state == "knocked" for off in reading.off) >= CROWD:
         whole = Message("fault.platform_off")
     in_hand = costs.HELD, costs.HELD_OR_TAKEN
     innocent = {burden.cell for burden in leader.burdens if burden.cost in in_hand} - overdue
@@ -52,6 +54,18 @@ def standing_fault(leader: Weighed, known: Known, old: Fault | None, asked: Coll
     return new._replace(
         t=old.t, cells=old.cells & wrong, cause=new.cause if old.whole_platform else old.cause
     )
+
+
+def difference(
+    now: float, way: Restoration, fixes: tuple[Fix, ...], if_empty: Message, old: Fault | None
+) -> Fault:
+    """The fault of a platform that is not the game's. Nobody broke a rule, or nobody saw it."""
+    cause = Message("fault.differs") if way.standing else if_empty
+    if way.is_turned:
+        cause = Message("fault.platform_turned")
+    whole = cause.key in ("fault.platform_turned", "fault.platform_off")
+    t = now if old is None or (whole and cause != old.cause) else old.t
+    return Fault(t, cause, fixes, whole, frozenset(fix.cell for fix in fixes))
 
 
 def trouble_since(reading: Reading, fault: Fault | None) -> float:
@@ -66,8 +80,8 @@ def _cause(reading: Reading, known: Known) -> Message:
     states = {off.state for off in reading.off}
     if "knocked" in states:
         return Message("fault.knocked")
-    if "unseen" in states or any(stray.unseen or len(stray.company) > 1 for stray in reading.strays):
-        return Message("fault.differs" if reading.standing() else "fault.unfinished_game")
+    if "unseen" in states or any(len(stray.company) > 1 for stray in reading.strays):
+        return Message("fault.differs")
     for stray in reading.strays:
         if off := reading.off_from(stray.cell):
             return Message("fault.wrong_kind", cell=stray.cell, stone=off.stone)

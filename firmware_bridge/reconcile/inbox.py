@@ -9,6 +9,9 @@ from firmware_bridge.reconcile.acts import Act, Landing, Lift, Look, Pulse
 from firmware_bridge.rules import Cell
 from firmware_bridge.sensing import Change, Landed, Lifted, Passed, Stirred, Touched
 
+_FIRST_SCANS = 0.08
+"""Seconds. A stone that shows so soon after readings begin was there before them."""
+
 
 class Inbox:
     def __init__(self) -> None:
@@ -18,9 +21,9 @@ class Inbox:
         self._waiting: list[Act] = []
         self._recent: list[Lift | Landing] = []
 
-    def observe(self, change: Change, *, sighted: bool = False) -> None:
+    def observe(self, change: Change, *, unseen: bool = False) -> None:
         t, cell = change.t, change.cell
-        self._touches.pop(cell, None)
+        touched = self._touches.pop(cell, t)
         match change:
             case Stirred(moving=True):
                 self.leaving[cell] = t
@@ -32,10 +35,10 @@ class Inbox:
                 self._touches[cell] = t
             case Lifted():
                 self.leaving[cell] = t
-                self.add(Lift(t, cell, t <= self._resumed, sighted=sighted))
+                self.add(Lift(t, cell, unseen or t <= self._resumed))
             case Landed(shares=shares):
-                unseen = t <= self._resumed + costs.TOGETHER
-                self.add(Landing(t, cell, costs.misfits(shares), unseen, sighted=sighted))
+                unseen = unseen or touched <= self._resumed + _FIRST_SCANS
+                self.add(Landing(t, cell, costs.misfits(shares), unseen))
 
     def resume(self, t: float) -> None:
         self._touches, self.leaving, self._resumed = {}, {}, t
@@ -65,11 +68,15 @@ class Inbox:
         if not self._waiting:
             return math.inf
         act = self._waiting[0]
+        if isinstance(act, Pulse) and not any(t <= act.t for t in self._touches.values()):
+            # A short chute is quicker than the news of the lift.
+            leaving = any(abs(act.t - t) < costs.OVERLAP for t in self.leaving.values())
+            return act.t + (costs.OVERLAP if leaving else costs.AT_ONCE)
         held_up = any(t <= _place(act) + costs.TOGETHER for t in self._touches.values())
         return act.t + held_up * costs.LONGEST_WAIT
 
     def next(self, now: float) -> Act | None:
-        act = self._waiting.pop(0) if self.deadline <= now else None
+        act = self._waiting.pop(0) if self._waiting and self.deadline <= now else None
         if isinstance(act, Lift):
             self.leaving.pop(act.cell, None)
         if not _is_move(act):
@@ -87,4 +94,4 @@ def _place(act: Act) -> float:
 
 def _is_move(act: Act | None) -> TypeGuard[Lift | Landing]:
     """Whether a stone came or went. Only such acts at the same moment may be an upset."""
-    return isinstance(act, Lift | Landing) and not (act.sighted or (isinstance(act, Landing) and act.tapped))
+    return isinstance(act, Lift) or (isinstance(act, Landing) and not act.tapped)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from firmware_bridge.message import Message
+from firmware_bridge.message import Message, together
 from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.acts import Key
 from firmware_bridge.reconcile.costs import Cost
@@ -48,16 +48,14 @@ def role(reading: Reading, key: Key, told: int) -> Role:
 def disputes(rivals: Sequence[Reading], told: int, known: Known) -> Iterator[Question]:
     """A question for each landing in dispute, oldest first. The first rival is the leader."""
     turns = [turn for reading in rivals for turn in reading.last.since(told)]
-    # Of a stone that may have been moved on unseen, only the second landing is asked about.
-    unseen = {turn.began for turn in turns if turn.landing.assumed and turn.began < turn.landing.t}
-    for key in sorted({turn.landing.key for turn in turns if turn.landing.t not in unseen}):
+    for key in sorted({turn.landing.key for turn in turns}):
         plays = [turn for turn in turns if turn.landing.key == key]
         roles = {role(reading, key, told) for reading in rivals}
         doubts = [doubt for reading in rivals for doubt in reading.doubts if doubt.turn.landing.key == key]
         leading = doubts and doubts[0] in rivals[0].doubts
         other_removal = len(roles) == 1 and not plays[0].due
         if doubts and doubts[0].why is costs.UNSURE_REMOVAL and (leading or other_removal):
-            yield _about_removal(doubts[0], known)
+            yield _about_removal(doubts[0])
         elif leading or len(roles) > 1:
             yield (
                 _about_removed_stone(plays, roles)
@@ -71,8 +69,8 @@ def due(asked: Question, rivals: Sequence[Reading], acted: float) -> float:
     astray = [any(stray.key == asked.key for stray in rival.strays) for rival in rivals]
     doubts = [doubt for rival in rivals for doubt in rival.doubts if doubt.cell in asked.cells]
     (landed, cell), unnamed = asked.key, doubts and all(doubt.why in costs.NAMELESS for doubt in doubts)
-    if any(doubt.turn.landing.assumed for doubt in doubts):
-        landed = acted  # A stone that is on its way to a cell that is read needs time to get there.
+    if any(rival.stuck for rival in rivals):
+        return acted + costs.ASK_BY  # A press is waiting to see whether a stone follows it.
     if astray[0] and (not unnamed or rivals[0].off):
         return math.inf
     if not doubts and rivals[0].last.landing.t <= landed and cell not in rivals[0].standing():
@@ -86,7 +84,7 @@ def _about_removed_stone(plays: list[Turn], roles: set[Role]) -> Question | None
     """If what one reading has placed is to another the stone that the turn before removed."""
     for turn in plays:
         key, cell, side = turn.landing.key, turn.landing.cell, turn.position.turn
-        if not (turn.move.stone and turn.before) or turn.landing.assumed:
+        if not (turn.move.stone and turn.before):
             continue
         for off in turn.before.removed:
             if off.cell == cell and BACK in roles:
@@ -105,13 +103,11 @@ def _about_removed_stone(plays: list[Turn], roles: set[Role]) -> Question | None
 
 def _about_landing(plays: list[Turn], roles: set[Role], turns: list[Turn], known: Known) -> Question:
     key, side, played = plays[0].landing.key, plays[0].position.turn, {turn.move.removing() for turn in plays}
-    moves, ignored = [move for move in roles if isinstance(move, Move)], known.ignored_at(key[0])
+    moves, ignored = [move for move in roles if isinstance(move, Move)], plays[0].landing.unread
     moves.sort(key=lambda move: (move not in played, move.origin in ignored, bool(move.stone), str(move)))
     # Where the same stone stayed, for the readings in which it was moved on from here.
     later = [turn for turn in turns if turn.number == plays[0].number and turn.landing.t > key[0]]
-    instead = {
-        turn.move.removing() for turn in later if turn.move[:2] == moves[0][:2] and key[1] not in ignored
-    }
+    instead = {turn.move.removing() for turn in later if turn.move[:2] == moves[0][:2]}
     no, cells = (
         Ruling(never=tuple(moves)),
         {cell for move in (*moves, *instead) for cell in move[1:3] if cell},
@@ -124,9 +120,37 @@ def _about_landing(plays: list[Turn], roles: set[Role], turns: list[Turn], known
     options += [Option(Message("option.ignore", cell=cell), no, ignore=cell) for cell in shaky]
     if len(options) == 1 or (roles & {BACK, STRAY} and not (shaky or instead)):
         options.append(Option(Message("option.no"), no))
+    return Question(_did(side, phrases), tuple(options), tuple(sorted(cells)), key, side)
+
+
+def about_unwatched(position: Position, turns: Sequence[Move], t: float) -> Question:
+    """Whether one of these turns, which all end on one cell, was played."""
+    side, key, no = position.turn, (t, turns[0].target), Ruling(STRAY)
+    cells = tuple(sorted({cell for move in turns for cell in (*move[1:3], *move.removals) if cell}))
+    choices = {move: _choice(move, Ruling(move)) for move in turns}
+    if len(kinds := [move for move in turns if move.stone]) > 1:
+        asked = Message("question.which_stone", side=side, cell=key[1])
+        options = [
+            *(Option(Message("option.stone", stone=move.stone), Ruling(move), move.stone) for move in kinds),
+            *(option for move, (option, _) in choices.items() if move.origin),
+            Option(Message("option.no_stone", cell=key[1]), no, ignore=key[1]),
+            Option(Message("option.no_turn"), no),
+        ]
+    else:
+        phrases = [
+            Message("question.landing.removing", turn=phrase, cells=move.removals)
+            if move.removals
+            else phrase
+            for move, (_, phrase) in choices.items()
+        ]
+        asked = _did(side, phrases)
+        options = [*(option for option, _ in choices.values()), Option(Message("option.no"), no)]
+    return Question(together(asked, Message("question.unwatched")), tuple(options), cells, key, side)
+
+
+def _did(side: Side, phrases: Sequence[Message]) -> Message:
     readings = reduce(lambda first, last: Message("question.landing.or", first=first, last=last), phrases)
-    asked = Message("question.landing", side=side, readings=readings)
-    return Question(asked, tuple(options), tuple(sorted(cells)), key, side)
+    return Message("question.landing", side=side, readings=readings)
 
 
 def _choice(
@@ -168,20 +192,17 @@ def _about_kind(plays: list[Turn], roles: set[Role], whys: set[Cost]) -> Questio
         turn.position, turn.landing.key, [_choice(it, Ruling(it), legal=it in played)[0] for it in steps]
     )
     side, cell = asked.side, turn.landing.cell
-    if turn.landing.assumed:
-        whose = Message("question.which_stone_unread", side=side, cell=cell)
-    elif costs.CROSSED in whys:
-        whose = Message("question.which_stone_or_whose", side=side, cell=cell, other_side=other(side))
-    else:
+    if costs.CROSSED not in whys:
         return asked
+    whose = Message("question.which_stone_or_whose", side=side, cell=cell, other_side=other(side))
     theirs = Option(Message("option.theirs", side=other(side)), Ruling(STRAY))
     return asked._replace(message=whose, options=(*asked.options, theirs))
 
 
-def _about_removal(doubt: Doubt, known: Known) -> Question:
+def _about_removal(doubt: Doubt) -> Question:
     _, turn, cell = doubt
-    key, no = "question.unread_removal", Option(Message("option.no"), Ruling(never=(REMOVED,)))
-    if cell not in known.ignored_at(turn.landing.t):
+    key, no = "question.removal", Option(Message("option.no"), Ruling(never=(REMOVED,)))
+    if any(off.cell == cell and off.shaky for off in turn.removed):
         key, no = (
             "question.flickering_removal",
             Option(Message("option.ignore", cell=cell), no.ruling, ignore=cell),

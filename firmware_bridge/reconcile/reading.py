@@ -4,7 +4,7 @@ import math
 from typing import Any, Literal, NamedTuple
 
 from firmware_bridge.reconcile.acts import Landing, Press
-from firmware_bridge.reconcile.costs import NAMELESS, UNSURE_REMOVAL, Cost
+from firmware_bridge.reconcile.costs import NAMELESS, Cost
 from firmware_bridge.rules import GOLD, PASS, Cell, Claim, Move, Position, Side, Stone
 
 
@@ -48,11 +48,6 @@ class Turn(NamedTuple):
     def position(self) -> Position:
         return (self.before or self).after
 
-    @property
-    def unseen_reply(self) -> float:
-        """The time given to a next turn that no sensor saw. The landing's own time names the removals."""
-        return math.nextafter(self.landing.t, math.inf)
-
     def since(self, number: int) -> list["Turn"]:
         """The turns after that number, up to this one."""
         return [*self.before.since(number), self] if self.before and self.number > number else []
@@ -85,6 +80,7 @@ class Reading(NamedTuple):
     presses: tuple[Press, ...] = ()  # Those that have named no stone yet: at most one for each side.
     owed: tuple[Off, ...] = ()  # The removed stones that the chamber has not reported.
     doubts: tuple[Doubt, ...] = ()
+    stuck: tuple[Cell, ...] = ()  # Switches that closed with no stone on them.
     stray_pulse: float = -math.inf
     paid: int = 0
     bill: Item | None = None
@@ -94,7 +90,7 @@ class Reading(NamedTuple):
         """Readings with the same state have the same future, so only the cheapest is kept."""
         strays = [(stray.key, stray.origin) for stray in self.strays]
         doubts = [(doubt.why, doubt.turn.number) for doubt in self.doubts]
-        return self.last.key, self.off, self.presses, self.owed, *strays, *doubts
+        return self.last.key, self.off, self.presses, self.owed, self.stuck, *strays, *doubts
 
     def pay(self, cost: Cost, cell: Cell = "", seconds: float = 0) -> "Reading":
         price = cost.at(seconds)
@@ -143,16 +139,6 @@ class Reading(NamedTuple):
     def unnamed(self) -> list[Cell]:
         """Where stones were placed whose kind is not known."""
         return [doubt.cell for doubt in self.doubts if doubt.why in NAMELESS]
-
-    def assumed_turn(self, since: int = 0) -> float:
-        """The first turn from that number on that no sensor saw, and that nobody has confirmed."""
-        numbers = [doubt.turn.number for doubt in self.doubts if doubt.turn.landing.assumed]
-        return min((number for number in numbers if number >= since), default=math.inf)
-
-    def assumes(self, since: int) -> bool:
-        """Whether it has such a turn from that number on, or such a removal."""
-        unseen = [it.turn for it in self.doubts if it.turn.landing.assumed or it.why is UNSURE_REMOVAL]
-        return any(turn.number >= since for turn in unseen)
 
     def standing(self) -> dict[Cell, Stone | None]:
         """The stones on the platform. None is one whose kind is not known."""

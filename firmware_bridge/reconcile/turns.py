@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.acts import Landing, Press
-from firmware_bridge.reconcile.assumptions import assumptions, doubt_about
-from firmware_bridge.reconcile.burdens import is_lost, unseen_removals
+from firmware_bridge.reconcile.assumptions import assumptions, doubt_about, is_plainly_theirs
+from firmware_bridge.reconcile.burdens import is_lost
 from firmware_bridge.reconcile.expectation import REMOVED, Known
 from firmware_bridge.reconcile.reading import Doubt, Off, Reading, Turn
 from firmware_bridge.rules import GOLD, Move, other
@@ -13,34 +13,21 @@ from firmware_bridge.rules.objections import landing_objection
 
 
 def onward(reading: Reading, now: float, known: Known) -> Iterator[Reading]:
-    """Each next turn, and whatever may have been done on the cells that are not read."""
-    last = reading.last
-    if last.due:
-        for off in unseen_removals(last, known):
-            if off.stone != GOLD and abs(last.landing.t - reading.stray_pulse) < costs.SINKING_TAKES:
-                yield _remove(reading, off._replace(state="sunk"), known)
-            else:
-                yield _remove(reading.pay(costs.UNSEEN_REMOVAL, off.cell), off, known)
-    elif not last.after.defeated():
+    """Each next turn."""
+    if not (reading.last.due or reading.last.after.defeated()):
         for landing in _playable(reading, now, known):
             for move in moves(reading, landing, known):
                 yield from play(reading, move, landing, now, known)
 
 
 def _playable(reading: Reading, now: float, known: Known) -> Iterator[Landing]:
-    last, ignored = reading.last, known.ignored
+    last = reading.last
     for stray in reading.strays:
         # Several new stones at once were played in no known order, if they were played at all.
-        crowd = len(stray.company) >= (1 if stray.unseen else 2)
-        crowd = crowd and not all(map(last.after.stone_at, stray.company))
+        crowd = len(stray.company) >= 2 and not all(map(last.after.stone_at, stray.company))
         # A turn that was accepted had its chance as it landed. Playing it later would only dodge a price.
         if not crowd and (stray.t >= now or stray.t < last.landing.t or stray.key not in known.accepted):
             yield stray
-    guessing = last.landing.assumed and reading.doubts
-    if ignored and (reading.off or reading.strays or reading.presses) and not guessing:
-        origins = None, *(off.cell for off in reading.in_hand())
-        for cell in sorted(ignored.difference(stray.cell for stray in reading.strays)):
-            yield from (Landing(last.unseen_reply, cell, origin=origin, assumed=True) for origin in origins)
 
 
 def moves(reading: Reading, landing: Landing, known: Known) -> list[Move]:
@@ -49,8 +36,8 @@ def moves(reading: Reading, landing: Landing, known: Known) -> list[Move]:
     found = [Move(None, landing.origin, cell)]
     if not landing.origin:
         found = [Move(stone, None, cell) for stone in position.setup.code(position.turn)]
-        if landing in reading.strays or landing.t == reading.last.unseen_reply:
-            found += [Move(None, at, cell) for at in sorted(known.ignored)]
+        if landing in reading.strays:
+            found += [Move(None, at, cell) for at in sorted(landing.unread)]
 
     def fits(move: Move) -> bool:
         alike = landing.misfit(move.stone or position.stone_at(move.origin or "") or "") < costs.ANOTHER_STONE
@@ -72,9 +59,13 @@ def play(reading: Reading, move: Move, landing: Landing, now: float, known: Know
     for played in start(reading, move, landing, press, known):
         if theirs and theirs.t < landing.t - costs.PRESSED_EARLY_BY:
             played = played.without(presses=theirs).pay(costs.PRESS_OUT_OF_TURN)
-        for cost, seconds in () if vouched else assumptions(reading, played.last, now, known):
+        for cost, seconds in () if vouched else assumptions(reading, played.last, now):
             played = played.pay(cost, landing.cell, seconds)
         doubt = None if vouched else doubt_about(reading, played.last, known)
+        if is_plainly_theirs(played.last):  # So the gold before it was played in turn too.
+            played = played._replace(
+                doubts=tuple(it for it in played.doubts if it.why is not costs.UNSURE_SIDE)
+            )
         yield played.adding(doubts=doubt) if doubt else played
 
 
@@ -106,6 +97,8 @@ def _remove(reading: Reading, off: Off, known: Known) -> Reading:
     after = reading.without(off=off)._replace(last=turn)
     if off.stone != GOLD and off.state == "held":
         after = after.adding(owed=off)
-    if off.shaky and not known.vouches((turn.landing.t, off.cell), REMOVED):
+    # The stone that was really removed may have stood on a cell that is not read, and this one be in a hand.
+    hidden = off.state != "sunk" and not turn.landing.unread.isdisjoint(turn.claim.removable)
+    if (off.shaky or hidden) and not known.vouches((turn.landing.t, off.cell), REMOVED):
         after = after.adding(doubts=Doubt(costs.UNSURE_REMOVAL, turn, off.cell))
     return after

@@ -31,7 +31,15 @@ class TooLate(NamedTuple):
     cell: Cell
 
 
-Verdict = Coded | Finished | Reread | TooLate | Question | Fault
+class Stuck(NamedTuple):
+    cells: tuple[Cell, ...]  # Their switches closed with no stone on them.
+
+
+class TidiedAway(NamedTuple):
+    t: float  # By then the platform had been emptied, and the next game had begun on it.
+
+
+Verdict = Coded | Finished | Reread | TooLate | Stuck | TidiedAway | Question | Fault
 
 
 class Status(NamedTuple):

@@ -1,12 +1,12 @@
 """The lifts and puts that make the platform match the game again, and where each missing stone is."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from firmware_bridge.reconcile.acts import Act, Landing, Lift
 from firmware_bridge.reconcile.reading import Reading
-from firmware_bridge.rules import GOLD, Cell, Move, Platform, Stone
+from firmware_bridge.rules import Cell, Platform, Stone
 from firmware_bridge.rules.platform import coordinates
 
 Standing = Mapping[Cell, Stone | None]
@@ -20,6 +20,8 @@ class Fix(NamedTuple):
     stone: Stone | None
     source: str | None = None
     """Where the stone to put is, if that is known: `chamber`, `reserve`, or the cell that it stands on."""
+    sink: bool = False
+    """Whether the stone to lift belongs in the chamber."""
 
     def is_done_by(self, act: Act) -> bool:
         if isinstance(act, Landing):
@@ -34,11 +36,11 @@ def way_back(standing: Standing, wanted: Standing, sources: Mapping[Cell, str | 
     ]
     missing = [cell for cell in sorted(wanted) if not _agree(standing, wanted, cell)]
     astray = {lift.cell for lift in lifts}
-    found = {cell: source for cell in missing if (source := sources.get(cell)) in (*astray, CHAMBER, RESERVE)}
-    for cell in (cell for cell in missing if cell not in found):
-        alike = [at for at in sorted(astray - {*found.values()}) if standing[at] in (None, wanted[cell])]
-        if alike:
-            found[cell] = min(alike, key=lambda at: math.dist(coordinates(at), coordinates(cell)))
+    pairs = [(cell, at) for cell in missing for at in sorted(astray) if standing[at] in (None, wanted[cell])]
+    found = {cell: source for cell, source in sources.items() if source == CHAMBER or (cell, source) in pairs}
+    for cell, at in sorted(pairs, key=lambda pair: math.dist(*map(coordinates, pair))):
+        if cell not in found and at not in found.values():
+            found[cell] = at
     return (*lifts, *(Fix("put", cell, wanted[cell], found.get(cell)) for cell in missing))
 
 
@@ -46,27 +48,6 @@ def sources(reading: Reading) -> dict[Cell, str | None]:
     """Where each stone off is thought to be."""
     sunk: dict[Cell, str | None] = {off.cell: CHAMBER if off.state == "sunk" else None for off in reading.off}
     return sunk | {stray.origin: stray.cell for stray in reading.strays if stray.origin}
-
-
-def whereabouts(
-    wanted: Mapping[Cell, Stone], undone: Iterable[Move], standing: Standing, known: Mapping[Cell, str | None]
-) -> dict[Cell, str | None]:
-    """Follows each stone through the turns that were taken back. `known` places those off already."""
-    places: dict[Cell, str] = {cell: cell for cell in wanted}
-    for move in undone:
-        for home, place in places.items():
-            if place == move.origin:
-                places[home] = move.target
-            elif place in move.removals:
-                places[home] = RESERVE if wanted[home] == GOLD else CHAMBER
-    found = {home: known.get(place, place) for home, place in places.items()}
-    for home, stone in wanted.items():
-        # A like stone that stands on another's cell may stay there, and that other one is fetched instead.
-        passed = {home}
-        while (at := found[home]) and at not in passed and standing.get(at) == wanted.get(at) == stone:
-            passed.add(at)
-            found[home] = found[at]
-    return found
 
 
 def is_turned(platform: Platform, standing: Standing, wanted: Standing) -> bool:

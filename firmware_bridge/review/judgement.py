@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from firmware_bridge.rules import Cell, Game, Move, Position
+from firmware_bridge.rules import Cell, Entry, Game, Position
 
 _NODES_FOR_A_TURN = 15_000
 _NODES_FOR_A_GAME = 2_250_000
@@ -36,12 +36,9 @@ class Judgement(NamedTuple):
     """The cells that the reason names."""
 
 
-def turns_of(game: Game) -> Iterator[tuple[Position, Move]]:
+def turns_of(game: Game) -> Iterator[tuple[Position, Entry]]:
     """Each turn, with the position in which it was played."""
-    position = Position.start(game.setup)
-    for move in game.moves:
-        yield position, move
-        position = position.after(move)
+    return zip(game.positions(), game.moves, strict=False)
 
 
 def nodes_for_each_turn(game: Game) -> int:

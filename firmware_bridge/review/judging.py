@@ -6,7 +6,7 @@ from firmware_bridge.opponent.bitboards import Bitboards, after, move_of, node_o
 from firmware_bridge.opponent.levels import candidates
 from firmware_bridge.opponent.search import DECIDED, Budget, Comparison, Search
 from firmware_bridge.review.judgement import Judgement, Mark, Why
-from firmware_bridge.rules import PASS, Cell, Move, Position
+from firmware_bridge.rules import PASS, Cell, Entry, Move, Position, SetPosition, Side
 
 _MOST_DEPTH = 30
 _NODES_FOR_A_REPLY = 1_500
@@ -17,8 +17,10 @@ _MISTAKE, _BLUNDER = 0.15, 0.3
 """In an even game a stone is worth about 0.2."""
 
 
-def judge(position: Position, move: Move, nodes: int) -> Judgement:
+def judge(position: Position, move: Entry, nodes: int) -> Judgement:
     """It looks at about `nodes` positions, and gives the same judgement every time."""
+    if isinstance(move, SetPosition):
+        return Judgement(str(move), _lead_in(move.position(position.setup), position.turn, nodes))
     bitboards, node, played = Bitboards(position.geometry), node_of(position), turn_of(move, position)
     if position.after(move).defeated():
         return Judgement(str(move), 1.0)
@@ -39,6 +41,19 @@ def judge(position: Position, move: Move, nodes: int) -> Judgement:
         return Judgement(str(best), lead, cost)
     mark: Mark = "blunder" if cost >= _BLUNDER else "mistake"
     return Judgement(str(best), lead, cost, mark, *_why(position, move, best, comparison))
+
+
+def _lead_in(position: Position, side: Side, nodes: int) -> float:
+    """A position that was set is nobody's doing, so it has only a lead."""
+    if loser := position.defeated():
+        return -1.0 if loser == side else 1.0
+    if not position.can_move(position.turn):
+        position = position.after(PASS)
+    if not position.can_move(position.turn):
+        return 0.0
+    judged = judge(position, _best_reply(position), nodes)
+    lead = min(1.0, judged.lead + judged.cost)
+    return lead if position.turn == side else -lead
 
 
 def _lead(score: int) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 
 from firmware_bridge.message import Message, together
 from firmware_bridge.review.judgement import Judgement, turns_of
-from firmware_bridge.rules import SIDES, Game, Move, Position, other
+from firmware_bridge.rules import Entry, Game, Move, Position, SetPosition, other
 from firmware_bridge.table.words import turn_asked
 from firmware_bridge.wording import Names, worded
 
@@ -27,7 +27,7 @@ def report(game: Game, judgements: Sequence[Judgement], names: Names | None = No
     return {"turns": turns, "turning_point": _turning_point(game, judgements)}
 
 
-def _turn(position: Position, move: Move, judgement: Judgement, names: Names | None) -> dict[str, Any]:
+def _turn(position: Position, move: Entry, judgement: Judgement, names: Names | None) -> dict[str, Any]:
     side, reason = position.turn, None
     if judgement.why:
         why = Message(f"review.{judgement.why}", side=side, other_side=other(side), cells=judgement.cells)
@@ -35,6 +35,7 @@ def _turn(position: Position, move: Move, judgement: Judgement, names: Names | N
         reason = worded(together(why, better), names)
     return {
         "move": str(move),
+        "side": None if isinstance(move, SetPosition) else side,
         "best": judgement.best,
         "mark": judgement.mark,
         "lead": round(judgement.lead if side == "east" else -judgement.lead, 2),
@@ -45,10 +46,11 @@ def _turn(position: Position, move: Move, judgement: Judgement, names: Names | N
 def _turning_point(game: Game, judgements: Sequence[Judgement]) -> int | None:
     """The number, from 1, of the turn that gave away most. A marked turn comes before any other."""
     winner = game.result.winner if game.result else None
+    movers = [position.turn for position in game.positions()]
 
     def weight(index: int) -> tuple[bool, float]:
         judgement = judgements[index]
-        swing = _swing(judgement) * (_WINNERS_SHARE if SIDES[index % 2] == winner else 1)
+        swing = _swing(judgement) * (_WINNERS_SHARE if movers[index] == winner else 1)
         if judgement.why in ("missed_win", "allowed_win"):
             swing = max(swing, _LEAST_FOR_A_WIN_IN_ONE)
         return bool(judgement.mark), swing

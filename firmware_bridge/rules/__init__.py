@@ -6,6 +6,7 @@ from firmware_bridge.rules.move import PASS, Move
 from firmware_bridge.rules.platform import Cell, Platform
 from firmware_bridge.rules.position import Claim, Position, perft
 from firmware_bridge.rules.record import MAX_RECORD_BYTES, read_record, write_record
+from firmware_bridge.rules.set_position import Entry, SetPosition
 from firmware_bridge.rules.setup import GOLD, GOLD_RESERVE, SIDES, TRIBAL_RESERVE, Setup, Side, Stone, other
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "TRIBAL_RESERVE",
     "Cell",
     "Claim",
+    "Entry",
     "Game",
     "IllegalMoveError",
     "MalformedError",
@@ -24,6 +26,7 @@ __all__ = [
     "Platform",
     "Position",
     "Result",
+    "SetPosition",
     "Setup",
     "Side",
     "Stone",

@@ -1,6 +1,6 @@
 """A game: its setup, its turns and its outcome."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -10,6 +10,7 @@ from firmware_bridge.rules.errors import IllegalMoveError
 from firmware_bridge.rules.move import PASS, Move
 from firmware_bridge.rules.objections import objection
 from firmware_bridge.rules.position import Position
+from firmware_bridge.rules.set_position import Entry, SetPosition, parse_entry
 from firmware_bridge.rules.setup import GOLD, SIDES, Setup, Side, other
 
 
@@ -30,7 +31,7 @@ class Game:
     """Immutable: each change gives a new game. A forced pass is played by itself."""
 
     setup: Setup
-    moves: tuple[Move, ...]
+    moves: tuple[Entry, ...]
     position: Position = field(compare=False, repr=False)
     result: Result | None = None
     _before: Position | None = field(default=None, compare=False, repr=False)
@@ -45,11 +46,19 @@ class Game:
     def turn(self) -> Side | None:
         return None if self.result else self.position.turn
 
+    @property
+    def turns(self) -> tuple[Move, ...]:
+        """The moves, without the positions that were set."""
+        return tuple(move for move in self.moves if isinstance(move, Move))
+
     @cached_property
     def quiet_turns(self) -> int:
         """How many turns have gone by since a tribal stone was placed or sunk."""
         quiet, gold = 0, set[str]()
         for move in self.moves:
+            if isinstance(move, SetPosition):
+                quiet, gold = 0, {cell for cell, stone in move.stones if stone == GOLD}
+                continue
             placed_tribal = move.stone not in (None, GOLD)
             quiet = 0 if placed_tribal or not gold.issuperset(move.removals) else quiet + 1
             if move.stone == GOLD or move.origin in gold:
@@ -57,16 +66,26 @@ class Game:
             gold.difference_update((move.origin, *move.removals))
         return quiet
 
+    def positions(self) -> Iterator[Position]:
+        """The position at the start, and after each of the moves."""
+        yield (position := Position.start(self.setup))
+        for move in self.moves:
+            position = move.position(self.setup) if isinstance(move, SetPosition) else position.after(move)
+            yield position
+
     def legal_moves(self) -> list[Move]:
         return [] if self.result else self.position.legal_moves()
 
-    def play(self, move: Move | str) -> "Game":
-        move = Move.parse(move) if isinstance(move, str) else move
+    def play(self, move: Entry | str) -> "Game":
+        move = parse_entry(move) if isinstance(move, str) else move
         self._require_unfinished()
-        if reason := objection(self.position, move):
+        if isinstance(move, SetPosition):
+            position = move.position(self.setup)
+        elif reason := objection(self.position, move):
             raise IllegalMoveError(reason)
-        position, moves = self.position.after(move), (*self.moves, move)
-        result = None
+        else:
+            position = self.position.after(move)
+        moves, result = (*self.moves, move), None
         if loser := position.defeated():
             result = Result(other(loser), position.stake, "defeat")
         elif not position.can_move(position.turn):
@@ -76,11 +95,11 @@ class Game:
                 result = Result(None, 0, "blocked")
         return Game(self.setup, moves, position, result, self.position)
 
-    def play_all(self, moves: Iterable[Move | str]) -> "Game":
+    def play_all(self, moves: Iterable[Entry | str]) -> "Game":
         """Plays a list of turns in which the forced passes may or may not be written."""
         game, passed = self, False
         for written in moves:
-            move = Move.parse(written) if isinstance(written, str) else written
+            move = parse_entry(written) if isinstance(written, str) else written
             if move == PASS and passed:
                 passed = False
             else:
@@ -103,12 +122,7 @@ class Game:
         if not self.moves:
             raise IllegalMoveError("there is no turn to take back")
         moves = self.moves[: -2 if self.moves[-1] == PASS else -1]
-        if self._before:
-            return Game(self.setup, moves, self._before)
-        position = Position.start(self.setup)
-        for move in moves:
-            position = position.after(move)
-        return Game(self.setup, moves, position)
+        return Game(self.setup, moves, self._before or [*self.positions()][len(moves)])
 
     def state(self) -> dict[str, Any]:
         """The state, as `check --json` and the HTTP routes give it."""

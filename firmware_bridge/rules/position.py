@@ -1,5 +1,6 @@
 """A position: where the stones are, who is to move, and what they may do."""
 
+from collections.abc import Mapping
 from itertools import combinations
 from typing import NamedTuple
 
@@ -41,6 +42,18 @@ class Position(NamedTuple):
     @classmethod
     def start(cls, setup: Setup) -> "Position":
         return cls(geometry_of(setup), (0,) * 5, (TRIBAL_RESERVE,) * 4 + (GOLD_RESERVE,) * 2, "east")
+
+    @classmethod
+    def of(
+        cls,
+        setup: Setup,
+        board: Mapping[Cell, Stone],
+        reserves: Mapping[Side, Mapping[Stone, int]],
+        turn: Side,
+    ) -> "Position":
+        stones = tuple(setup.platform.bits(at for at in board if board[at] == kind) for kind in setup.kinds)
+        tribal = [reserves[side][colour] for side in SIDES for colour in setup.colours(side)]
+        return cls(geometry_of(setup), stones, (*tribal, *(reserves[side][GOLD] for side in SIDES)), turn)
 
     @property
     def setup(self) -> Setup:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count, groupby
 
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.rules.errors import MalformedError
 from firmware_bridge.rules.game import Game
-from firmware_bridge.rules.move import Move
 from firmware_bridge.rules.platform import Platform
-from firmware_bridge.rules.record_lines import content, header_in, is_title, moves_in
+from firmware_bridge.rules.record_lines import content, header_in, is_title, moves_in, position_in
+from firmware_bridge.rules.set_position import Entry, SetPosition
 from firmware_bridge.rules.setup import SIDES, Setup, other, parse_colours, parse_steps, parse_touch
 from firmware_bridge.rules.typography import plain
 
@@ -23,7 +24,7 @@ _AGREED = "draw agreed"
 def read_record(text: str) -> Game:
     """Plays a record through the rules. An error names its line."""
     header: dict[str, tuple[int, str]] = {}
-    moves: list[tuple[int, Move]] = []
+    moves: list[tuple[int, Entry]] = []
     titles: list[tuple[int, str]] = []
     for number, typed in enumerate(text.splitlines(), start=1):
         if not typed or typed.isspace():
@@ -33,7 +34,9 @@ def read_record(text: str) -> Game:
                 raise MalformedError(f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters")
             if not (line := content(typed)):
                 continue
-            if given := header_in(line, _HEADERS):
+            if position := position_in(line):
+                moves.append((number, position))
+            elif given := header_in(line, _HEADERS):
                 _check_header(*given, header, after_moves=bool(moves))
                 header[given[0]] = number, given[1]
             elif not moves and len(titles) < _MOST_TITLES and is_title(line, _HEADERS, _stones(header)):
@@ -66,8 +69,11 @@ def write_record(game: Game, comments: Iterable[str] = ()) -> str:
     if declared := declaration(game):
         lines.append(f"result: {declared}")
     lines.append("")
-    for index in range(0, len(game.moves), 2):
-        lines.append(f"{index // 2 + 1}. {' '.join(map(str, game.moves[index : index + 2]))}")
+    numbers = count(1)
+    for is_set, run in groupby(game.moves, lambda move: isinstance(move, SetPosition)):
+        written = [str(move) for move in run]
+        pairs = (" ".join(written[index : index + 2]) for index in range(0, len(written), 2))
+        lines += written if is_set else [f"{next(numbers)}. {pair}" for pair in pairs]
     return "\n".join(lines) + "\n"
 
 
@@ -122,10 +128,10 @@ def _stones(header: dict[str, tuple[int, str]]) -> list[str]:
     ]
 
 
-def _play(game: Game, moves: list[tuple[int, Move]]) -> Game:
+def _play(game: Game, moves: list[tuple[int, Entry]]) -> Game:
     line = 1
 
-    def tracked() -> Iterator[Move]:
+    def tracked() -> Iterator[Entry]:
         nonlocal line
         for line, move in moves:  # noqa: B007
             yield move

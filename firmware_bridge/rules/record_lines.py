@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from firmware_bridge.rules.move import MOVE_PATTERN, Move, not_a_move
+from firmware_bridge.rules.set_position import SetPosition
 from firmware_bridge.rules.setup import SIDES, Stone
 from firmware_bridge.rules.typography import plain
 
@@ -11,6 +12,7 @@ _QUOTES = re.compile("[\"'`\u2018\u2019\u201c\u201d\u201e]")
 _COLUMN_MARKS = ",;|\t "
 _BETWEEN_MOVES = re.compile(r"(?:[\s,;|.:()*\u2022-]|[0-9]{1,5}(?!\w))*")
 _HEADER = re.compile(r"([^\W\d]+) *([:=,;|\t])(.*)")
+_POSITION = re.compile(r"[\d\W]*(position *[:=,;|\t].*(?:@|to play).*)")
 _LIKE_A_MOVE = re.compile(r"@|(?<![^\W\d])[a-i][1-9](?![0-9])|^\W*1 ?[.)] ?[^\W\d]")
 _LIKE_A_HEADERS_VALUE = re.compile(
     r"\d+ ?x ?\d+|[o.]+(?:/[o.]+)+|any|orthogonal|free|strict|.* resigned|draw agreed"
@@ -30,6 +32,12 @@ def header_in(line: str, names: Collection[str]) -> tuple[str, str] | None:
     value = " ".join(re.split(f"[{_COLUMN_MARKS}]+", found[3])).strip()
     # In a platform's map, a full stop is a missing cell.
     return found[1], value if set(value) <= set("o./ ") else value.removesuffix(".")
+
+
+def position_in(line: str) -> SetPosition | None:
+    """A title that only begins with the word is none."""
+    found = _POSITION.fullmatch(line)
+    return SetPosition.parse(found[1]) if found else None
 
 
 def moves_in(line: str) -> Iterator[Move]:

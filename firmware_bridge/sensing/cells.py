@@ -10,6 +10,7 @@ from firmware_bridge.sensing.profile import SensorProfile
 from firmware_bridge.sensing.watcher import Watcher
 
 _TOGETHER = 0.15
+_A_MOMENT = 0.5
 
 
 class Cells:
@@ -76,6 +77,16 @@ class Cells:
                     self._watchers[cell].left_with_others = True
             self._last_lift = lift
         return sorted(changes, key=lambda change: (change.t, change.cell))
+
+    def hurry(self, now: float) -> list[Change]:
+        """What the stones that lie still would come to within a moment, for a command that cannot wait."""
+        changes, still = [], [it for it in self._restless.values() if it.is_still(now)]
+        for watcher in still:
+            while watcher.deadline <= now + _A_MOMENT:
+                changes.append(watcher.expire(watcher.deadline))
+            self._levels.settle(watcher.cell, empty=watcher.state != "seated")
+        self._review(now, still)
+        return sorted(filter(None, changes), key=lambda change: (change.t, change.cell))
 
     def sees(self, cell: Cell, stone: Stone | None) -> bool:
         """Whether the cell's sensor is at rest and agrees that it holds this stone, or none."""

@@ -82,6 +82,9 @@ class Watcher:
     def shares(self) -> dict[Stone, float]:
         return self._profile.shares(self._shown)
 
+    def is_still(self, now: float) -> bool:
+        return now - self._stillness.since >= STIR
+
     def resume(self, t: float, level: float | None, *, occupied: bool, stone: Stone | None) -> None:
         """Starts from what the table believes, so that only a difference from it is a change."""
         profile = self._profile

@@ -107,7 +107,8 @@ class Simulation:
         position = sitting.on_show.game.position
         if sitting.unfinished:
             position = position.after(sitting.unfinished.removing())
-        for cell, stone in sitting.practice.standing if sitting.practice else position.board().items():
+        kept = sitting.practice or sitting.way_back
+        for cell, stone in kept.standing if kept else position.board().items():
             self.hardware.put(self._channel[cell], stone or GOLD, now=-1.0)
         self._show()
 

@@ -15,5 +15,5 @@ def extra_json(record: Any, columns: Collection[str], **more: object) -> str:
 
 def extra_fields(record_type: type, extra: Mapping[str, Any]) -> dict[str, Any]:
     """Each value checked against its annotation. A field that was not stored keeps its default."""
-    types = get_type_hints(record_type) if extra else {}
+    types = get_type_hints(record_type, include_extras=True) if extra else {}
     return {name: msgspec.convert(value, types[name]) for name, value in extra.items() if name in types}

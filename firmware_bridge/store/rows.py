@@ -9,10 +9,11 @@ from typing import Any
 import msgspec
 
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.rules import SIDES, Game, Move, Result, Setup, other
+from firmware_bridge.rules import GOLD, SIDES, Game, Move, Result, Setup, other
+from firmware_bridge.rules.set_position import supply
 from firmware_bridge.store.errors import DamagedError
 from firmware_bridge.store.extra_fields import extra_fields, extra_json
-from firmware_bridge.table.sitting import Player, Preferences, SeatedGame, Sitting
+from firmware_bridge.table.sitting import Count, Player, Preferences, SeatedGame, Sitting, Word
 
 _SETUP_COLUMNS = ("platform", "east", "west", "steps")
 
@@ -35,7 +36,7 @@ def write_changes(
         write_game(connection, stored)
     if sitting:
         write_sitting(connection, sitting, saves)
-        on_table = sitting.current.number, sitting.previous and sitting.previous.number
+        on_table = sitting.current.number, sitting.earlier and sitting.earlier.number
         for number, stored in games.items():
             if number not in on_table and not stored.seated.game.moves:
                 delete_game(connection, number)
@@ -85,7 +86,7 @@ def write_game(connection: sqlite3.Connection, stored: StoredGame) -> None:
 def write_sitting(connection: sqlite3.Connection, sitting: Sitting, saves: int) -> None:
     """Its games must have been written. One that leaves the table without a turn played is dropped."""
     before = connection.execute("SELECT current_game, previous_game FROM sitting").fetchone() or ()
-    on_table = sitting.current.number, sitting.previous and sitting.previous.number
+    on_table = sitting.current.number, sitting.earlier and sitting.earlier.number
     connection.execute("DELETE FROM sitting")
     connection.execute(
         "INSERT INTO sitting VALUES (1, :current, :previous, :unfinished, :brightness, :computer, :level, "
@@ -97,7 +98,7 @@ def write_sitting(connection: sqlite3.Connection, sitting: Sitting, saves: int) 
             "unfinished": sitting.unfinished and str(sitting.unfinished),
             "extra": extra_json(
                 sitting,
-                ("current", "previous", "unfinished", "preferences"),
+                ("current", "previous", "tidied_away", "unfinished", "preferences"),
                 preferences=sitting.preferences,
             ),
             "saves": saves,
@@ -131,13 +132,10 @@ def read_sitting(connection: sqlite3.Connection) -> Sitting | None:
             raise BridgeError(f"{unfinished} is not legal")
         extra = _extra(row)
         preferences = msgspec.convert(extra.pop("preferences", {}) | dict(row), Preferences, strict=False)
-        return Sitting(
-            current=current.seated,
-            previous=previous.seated if previous else None,
-            unfinished=unfinished,
-            preferences=preferences,
-            **extra_fields(Sitting, extra),
-        )
+        if previous and not (previous.seated.game.moves and previous.seated.number < current.seated.number):
+            raise BridgeError("the previous game cannot have come before it")
+        sitting = Sitting(current.seated, None, unfinished, preferences, **extra_fields(Sitting, extra))
+        return sitting.following(previous.seated if previous else None).checked()
 
 
 def read_saves(connection: sqlite3.Connection) -> int:
@@ -169,27 +167,32 @@ def read_game(connection: sqlite3.Connection, number: int | None) -> StoredGame 
         seated = SeatedGame(
             game, row["number"], _whole(row["series"]), east, west, **extra_fields(SeatedGame, extra)
         )
-        return StoredGame(seated, str(row["played_at"]))
+        return StoredGame(seated, _time(row))
 
 
 def read_summary(connection: sqlite3.Connection, number: int) -> dict[str, Any] | None:
     """None for a game in which no turn was played. The game is not replayed for this."""
     row = connection.execute(
-        """SELECT *, (SELECT max(number) FROM turns WHERE game = games.number) AS turns FROM games
-            WHERE number = ? AND turns""",
+        """SELECT *, (SELECT max(number) FROM turns WHERE game = games.number) AS turns,
+            EXISTS (SELECT 1 FROM turns WHERE game = games.number AND move LIKE 'position:%') AS carried_on
+            FROM games WHERE number = ? AND turns""",
         (number,),
     ).fetchone()
     if row is None:
         return None
     with _checked(f"game {number}"):
         players, turns = _players(connection, number), _whole(row["turns"])
-        return _summary(number, _whole(row["series"]), players, turns, _result(row), str(row["played_at"]))
+        return _summary(number, _whole(row["series"]), players, turns, _result(row), _time(row)) | {
+            "carried_on": bool(row["carried_on"])
+        }
 
 
 def summary_of(stored: StoredGame) -> dict[str, Any]:
     seated, game = stored.seated, stored.seated.game
     players = seated.east, seated.west
-    return _summary(seated.number, seated.series, players, len(game.moves), game.result, stored.played_at)
+    return _summary(seated.number, seated.series, players, len(game.moves), game.result, stored.played_at) | {
+        "carried_on": game.moves != game.turns
+    }
 
 
 def _summary(
@@ -225,12 +228,22 @@ def _extra(row: sqlite3.Row) -> dict[str, Any]:
 
 
 def _whole(value: object) -> int:
-    """`int` would take a float too, even one that is too large to be written back."""
-    return msgspec.convert(value, int)
+    return msgspec.convert(value, Count)
+
+
+def _time(row: sqlite3.Row) -> str:
+    return msgspec.convert(row["played_at"], Word)
 
 
 def _result(row: sqlite3.Row) -> Result | None:
-    return msgspec.convert(dict(row), Result) if row["reason"] else None
+    if (row["reason"], row["winner"], row["points"]) == (None, None, None):
+        return None
+    result = msgspec.convert(dict(row), Result)
+    if not 0 <= result.points <= supply(GOLD) or (result.winner is None) != (
+        result.reason in ("blocked", "agreed")
+    ):
+        raise BridgeError("no game can have its result")
+    return result
 
 
 @contextmanager

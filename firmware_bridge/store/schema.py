@@ -48,6 +48,9 @@ MIGRATIONS = (
     ALTER TABLE sitting ADD COLUMN saves INTEGER NOT NULL DEFAULT 0;  /* To compare with the tally. */
     CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
     """,
+    # No table changes. A turn may now be a position that was set, which an older release would take for
+    # damage, and `previous_game` may stand beside a game under way.
+    "",
 )
 VERSION = len(MIGRATIONS)
 

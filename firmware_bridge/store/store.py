@@ -63,7 +63,10 @@ class Store:
         now = _timestamp()
         with self._lock:
             known = _games_of(self.sitting)
-            for seated in _games_of(sitting):
+            games, last = _games_of(sitting), self.sitting
+            if last and last.current.number < games[0].number:  # Other settings have pushed it off the table.
+                games.append(last.kept_result)
+            for seated in games:
                 if seated not in known:
                     self._unsaved[seated.number] = StoredGame(seated, now)
             self.sitting = sitting
@@ -244,7 +247,7 @@ class Store:
 
 
 def _games_of(sitting: Sitting | None) -> list[SeatedGame]:
-    return [seated for seated in (sitting.previous, sitting.current) if seated] if sitting else []
+    return [seated for seated in (sitting.earlier, sitting.current) if seated] if sitting else []
 
 
 def _with_games_of(sitting: Sitting | None, games: dict[int, StoredGame]) -> dict[int, StoredGame]:

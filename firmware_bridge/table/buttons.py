@@ -2,19 +2,21 @@
 
 Holding a side's gold button asks for a hint. Holding its left button seats the computer on that side, and
 holding its right button sends it away. While the level is on show, left lowers it and right raises it.
+Holding left and right together says that the stones are right, and that this side is to play.
 """
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.message import Message
+from firmware_bridge.message import Message, verbatim
 from firmware_bridge.reconcile.acts import Press
 from firmware_bridge.reconcile.questions import Question
-from firmware_bridge.rules import Cell, Side
+from firmware_bridge.rules import SIDES, Cell, Side, Stone
 from firmware_bridge.table import commands
-from firmware_bridge.table.button_answers import pressed_twice
+from firmware_bridge.table.carrying_on import carry_on
 from firmware_bridge.table.command_handlers import obey
 from firmware_bridge.table.referee import Referee
 from firmware_bridge.table.sitting import LEVELS, Level
@@ -23,6 +25,7 @@ HOLD = 2.0
 LEVEL_SHOWN = 4.0
 _TWICE_WITHIN = 1.0
 _CODE_BANK = ("left", "gold", "right")
+HOLDS = tuple(f"{side}-{place}" for side in SIDES for place in (*_CODE_BANK, "both"))
 
 
 class _Down(NamedTuple):
@@ -38,9 +41,17 @@ class _FirstPress(NamedTuple):
     question: Question
 
 
+class _CarryingOn(NamedTuple):
+    """The stones are right, and the buttons are naming those whose kinds the sensors cannot tell."""
+
+    turn: Side
+    board: dict[Cell, Stone | None]
+
+
 class Buttons:
-    def __init__(self, referee: Referee) -> None:
-        self._referee = referee
+    def __init__(self, referee: Referee, read_what_is_down: Callable[[], None]) -> None:
+        self._referee, self._read_what_is_down = referee, read_what_is_down
+        self._carrying_on: _CarryingOn | None = None
         self._undo_down: float | None = None
         self._undo_spent = False
         self._side_down: _Down | None = None
@@ -52,6 +63,14 @@ class Buttons:
         referee = self._referee
         seated = referee.sitting.preferences.computer is not None and not referee.coach_in_charge
         return seated and referee.now < self._level_until
+
+    @property
+    def to_name(self) -> Cell | None:
+        """The stone that the next press names. Moving any stone ends the naming."""
+        if self._carrying_on and self._carrying_on.board.keys() != self._referee.reconciler.standing.keys():
+            self._carrying_on = None
+        board = self._carrying_on.board if self._carrying_on else {}
+        return next((cell for cell in sorted(board) if not board[cell]), None)
 
     @property
     def deadline(self) -> float:
@@ -67,13 +86,17 @@ class Buttons:
         referee = self._referee
         if name == "undo":
             self._first = None
-            if not (down or self._undo_spent) and referee.can_undo:
-                referee.undo()
+            if not (down or self._undo_spent):
+                self._undo()
             self._undo_down, self._undo_spent = referee.now if down else None, False
         elif down:
-            self._side_down = _Down(name, referee.now, frozenset(referee.reconciler.standing))
-            self._press(*_side_and_place(name))
-        elif self._side_down and self._side_down.name == name:
+            (side, place), held = _side_and_place(name), self._side_down and self._side_down.name
+            both = {name, held} == {f"{side}-left", f"{side}-right"}
+            self._side_down = _Down(
+                f"{side}-both" if both else name, referee.now, frozenset(referee.reconciler.standing)
+            )
+            self._press(side, place)
+        elif self._side_down and self._side_down.name in (name, f"{_side_and_place(name)[0]}-both"):
             self._side_down = None
 
     def expire(self) -> str | None:
@@ -83,6 +106,7 @@ class Buttons:
             self._name_with_the_first()
         if self._undo_down is not None and now >= self._undo_down + HOLD:
             self._undo_down, self._undo_spent = None, True
+            self._read_what_is_down()
             self._referee.new_game()
         if down and now >= down.t + HOLD:
             self._side_down = None
@@ -95,6 +119,12 @@ class Buttons:
         preferences, game = referee.sitting.preferences, referee.game
         computers = side == preferences.computer
         if referee.coach_in_charge and place != "gold":
+            return
+        if place == "both":
+            for _ in ("left", "right"):
+                referee.reconciler.forget_press(side)
+            self._read_what_is_down()
+            self._carry_on(side, dict(referee.reconciler.standing))
             return
         # A player who ponders with a finger on a button must not lose their seat by it.
         if place == "left" and (computers or side != game.turn or not game.moves):
@@ -110,11 +140,33 @@ class Buttons:
         referee.reconciler.forget_press(side)
 
     def release_all(self) -> None:
-        self._undo_down = self._side_down = None
+        self._undo_down = self._side_down = self._carrying_on = None
+
+    def _undo(self) -> None:
+        if self.to_name:
+            self._carrying_on = None
+            return
+        self._read_what_is_down()
+        if self._referee.can_undo:
+            self._referee.undo()
+
+    def _carry_on(self, turn: Side, board: dict[Cell, Stone | None]) -> None:
+        self._carrying_on = _CarryingOn(turn, board)
+        if cell := self.to_name:
+            self._referee.announce("notice", Message("carry_on.name_it", cell=cell), passing=True)
+            return
+        self._carrying_on = None
+        try:
+            carry_on(self._referee, turn, board)
+        except BridgeError as refusal:
+            self._referee.announce("notice", refusal.message or verbatim(refusal.cause))
 
     def _press(self, side: Side, place: str) -> None:
         preferences = self._referee.sitting.preferences
-        if self.showing_level and side == preferences.computer and place != "gold":
+        if (cell := self.to_name) and self._carrying_on:
+            stone = self._referee.game.setup.code(side)[_CODE_BANK.index(place)]
+            self._carry_on(self._carrying_on.turn, self._carrying_on.board | {cell: stone})
+        elif self.showing_level and side == preferences.computer and place != "gold":
             chosen = LEVELS.index(preferences.level) + (1 if place == "right" else -1)
             self._seat(side, LEVELS[min(max(chosen, 0), len(LEVELS) - 1)])
         else:
@@ -124,7 +176,7 @@ class Buttons:
         referee, first, question = self._referee, self._first, self._referee.reconciler.status.question
         press = Press(referee.now, side, referee.game.setup.code(side)[place])
         asked = question and question.side == side and referee.linear
-        options = pressed_twice(question, referee.ignored.cells)[place:] if question and asked else ()
+        options = referee.by_two_presses(question)[place:] if question and asked else ()
         if first and options and first == (press._replace(t=first.press.t), question):
             self._first = None
             referee.answer(first.question, options[0])

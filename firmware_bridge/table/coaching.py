@@ -1,6 +1,6 @@
 """The seam through which a lesson or a puzzle borrows the table.
 
-The coach gives the referee a sitting of its own to referee, with the computer seated, and keeps the real one.
+The coach pushes a game of its own onto the referee's table, with the computer seated, and pops it at the end.
 """
 
 from collections.abc import Mapping
@@ -38,6 +38,10 @@ class Coach(Protocol):
     @property
     def in_charge(self) -> bool:
         """False while the players' game is being put back, when it only says what to do."""
+
+    @property
+    def in_play(self) -> bool:
+        """Whether a turn of the exercise is to be played, and no position is being set up."""
 
     @property
     def can_undo(self) -> bool: ...

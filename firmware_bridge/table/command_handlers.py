@@ -3,18 +3,26 @@
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message
 from firmware_bridge.reconcile.acts import Press
-from firmware_bridge.rules import Move
+from firmware_bridge.rules import Cell, Move
 from firmware_bridge.sensing import Cells
-from firmware_bridge.table import commands
+from firmware_bridge.table import commands, words
+from firmware_bridge.table.carrying_on import carry_on
 from firmware_bridge.table.referee import Referee
 from firmware_bridge.table.seating import reseat
 
 
-def obey(command: commands.Command, referee: Referee, sensors: Cells | None) -> None:
-    """`sensors` is None while there are no readings."""
+def admit(command: commands.Command, referee: Referee, *, online: bool) -> None:
+    """Refuses a command that has no place just now."""
     commands.require_game(command.game, referee.sitting.on_show.number)
     if referee.coach_in_charge:
         referee.coach_in_charge.vet(command)
+    if isinstance(command, commands.CarryOn) and not online:
+        raise BridgeError(Message("refused.carry_on_offline"))
+
+
+def obey(command: commands.Command, referee: Referee, sensors: Cells | None) -> None:
+    """`sensors` is None while there are no readings."""
+    admit(command, referee, online=sensors is not None)
     match command:
         case commands.Exercise(name):
             (referee.coach or referee.new_coach(referee)).begin(name)
@@ -32,6 +40,8 @@ def obey(command: commands.Command, referee: Referee, sensors: Cells | None) -> 
             referee.name(Press(referee.now, side, stone))
         case commands.EnterMove(text):
             _enter(referee, sensors, Move.parse(text))
+        case commands.CarryOn(turn, board, reserves):
+            carry_on(referee, turn, board, reserves)
         case commands.IgnoreCell(cell, on):
             if cell not in referee.game.setup.platform:
                 raise BridgeError(Message("refused.no_such_cell", typed=quoted(cell)))
@@ -40,13 +50,15 @@ def obey(command: commands.Command, referee: Referee, sensors: Cells | None) -> 
             elif sensors and cell in sensors.broken:
                 raise BridgeError(Message("refused.still_broken", cell=cell))
             elif cell in referee.ignored.cells:
-                referee.read_again(cell, sensors)
+                read_again(referee, sensors, cell)
         case commands.Resign() | commands.Draw() if not referee.game.moves:
             raise BridgeError(Message("refused.no_game"))
         case commands.Resign(side):
             referee.go_on_with(referee.game.resign(side))
+            referee.restore()
         case commands.Draw():
             referee.go_on_with(referee.game.agree_draw())
+            referee.restore()
         case commands.Hint():
             if referee.adviser.for_computer or referee.reconciler.restoring:
                 raise BridgeError(Message("refused.hint_not_now"))
@@ -55,6 +67,7 @@ def obey(command: commands.Command, referee: Referee, sensors: Cells | None) -> 
             referee.adviser.want(referee.game, "strong", for_computer=False)
         case _:
             setup, referee.sitting = referee.game.setup, reseat(referee.sitting, command)
+            referee.aside = referee.aside and reseat(referee.aside, command)
             if referee.game.setup != setup:
                 referee.restore()
 
@@ -68,24 +81,30 @@ def _answer(referee: Referee, option: int, number: int | None) -> None:
     referee.answer(question, question.options[option])
 
 
+def read_again(referee: Referee, sensors: Cells | None, cell: Cell) -> None:
+    """With no readings, the first ones will show whether the cell is as the reader has it."""
+    referee.ignored.discard(cell)
+    if sensors:
+        referee.reconciler.read_again(sensors.sighting(referee.now, cell))
+
+
 def _enter(referee: Referee, sensors: Cells | None, move: Move) -> None:
-    """Takes the players' word for a turn, and stops reading the cells that disagree with it."""
+    """Takes the players' word for a turn, and stops reading those of its cells that disagree with it."""
     if referee.clearing:
         raise BridgeError(Message("refused.clear_first"))
-    board = referee.game.play(move).position.board()
+    position = referee.game.play(move).position
     if referee.adviser.for_computer and move != referee.adviser.move:
         raise BridgeError(Message("fault.not_computers_move"))
+    board, standing = position.board(), dict(referee.reconciler.standing)
+    cells = [cell for cell in (move.origin, move.target, *move.removals) if cell]
     if sensors:
-        doubted = sensors.doubtful & {move.origin, move.target, *move.removals}
-        wrong = (cell for cell in {*board, *sensors.seated()} if not sensors.sees(cell, board.get(cell)))
         # The turn may have been entered before its stones were moved.
-        ignored = sorted({*doubted, *wrong})
-        contents = [
-            Message("notice.see_that.holds", cell=cell, stone=board[cell])
-            if cell in board
-            else Message("notice.see_that.empty", cell=cell)
-            for cell in ignored
-        ]
-        referee.ignore(ignored, Message("notice.see_that", contents=contents))
+        wrong = {cell for cell in cells if cell in sensors.doubtful or (cell in standing) != (cell in board)}
+        referee.ignore(wrong, words.see_that(position, sorted(wrong)))
+    for cell in {*cells, *referee.ignored.cells}:
+        standing.pop(cell, None)
+        standing |= {cell: board[cell]} if cell in board else {}
     referee.play(move)
-    referee.restore(standing=board)
+    referee.restore(standing, position.sunk())
+    if not referee.clearing:
+        referee.reconciler.wonder()

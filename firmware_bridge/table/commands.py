@@ -9,12 +9,8 @@ from msgspec import Meta, Struct
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message
 from firmware_bridge.rules import Side
-from firmware_bridge.table.sitting import Level
-
-MAX_NAME_LENGTH = 40
-
-Word = Annotated[str, Meta(max_length=100)]
-PlayerName = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
+from firmware_bridge.table import sitting
+from firmware_bridge.table.sitting import Level, PlayerName, Word
 
 
 class UnknownCommandError(BridgeError):
@@ -50,6 +46,12 @@ class Name(Command, frozen=True):
 
 class EnterMove(Command, frozen=True):
     move: Word
+
+
+class CarryOn(Command, frozen=True):
+    turn: Side
+    board: dict[Word, Word] | None = None
+    reserves: dict[Side, dict[Word, Annotated[int, Meta(ge=0, le=99)]]] | None = None
 
 
 class IgnoreCell(Command, frozen=True):
@@ -88,7 +90,7 @@ class NewSeries(Command, frozen=True):
 
 
 class Brightness(Command, frozen=True):
-    level: Annotated[float, Meta(ge=0.05, le=1)]
+    level: sitting.Brightness
 
 
 class Computer(Command, frozen=True):
@@ -114,6 +116,7 @@ _COMMANDS: dict[str, type[Command]] = {
     "answer": Answer,
     "name": Name,
     "move": EnterMove,
+    "carry-on": CarryOn,
     "ignore": IgnoreCell,
     "new-game": NewGame,
     "resign": Resign,

@@ -1,10 +1,11 @@
 """Talks the players along the way back, one stone at a time."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from firmware_bridge.message import Message, together
+from firmware_bridge.reconcile.restoration import Restoration
 from firmware_bridge.reconcile.way_back import Fix
-from firmware_bridge.rules import Position, Stone
+from firmware_bridge.rules import Cell
 
 
 def next_step(fixes: Sequence[Fix]) -> Message | None:
@@ -15,29 +16,26 @@ def next_step(fixes: Sequence[Fix]) -> Message | None:
     return together(first, Message("fix.left", n=len(rest)) if rest else None)
 
 
+def errands(way: Restoration, ignored: Collection[Cell]) -> Message | None:
+    """The part of a way back that no sensor sees: on ignored cells, and between chamber and reserves."""
+    parts = _steps([fix for fix in way.fixes() if fix.cell in ignored or fix.source in ignored])
+    for stone, count in way.spare().items():
+        key, side = "fix.to_reserve" if count > 0 else "fix.to_chamber", way.position.setup.owner(stone)
+        parts.append(Message(key, n=abs(count), stone=stone, side=side))
+    return together(*parts) if parts else None
+
+
 class Guide:
     """Remembers what was last asked for, so that each step is said once."""
 
     def __init__(self) -> None:
         self._told: Message | None = None
-        self._in_chamber: Mapping[Stone, int] = {}
         self._errand: Message | None = None
 
-    def going_back_from(self, position: Position) -> None:
-        """Before an undo. If several follow one another, the chamber is still as it was before the first."""
-        self._in_chamber = self._in_chamber or position.sunk()
-
-    def begin(
-        self, fixes: Sequence[Fix], position: Position | None = None, unread: Sequence[Fix] = ()
-    ) -> Message | None:
-        """The first step of a way back. After an undo, `position` is where it leads.
-
-        `unread` is the part of it that lies on ignored cells.
-        """
-        self._told = next_step(fixes)
-        errands = [*_steps(unread), position and _for_reserves(self._in_chamber, position, {*fixes, *unread})]
-        self._errand = together(*errands) if any(errands) else None
-        return together(self._told, self._errand) if self._told or self._errand else None
+    def begin(self, fixes: Sequence[Fix], errand: Message | None = None) -> Message | None:
+        """The first step of a way back, and the `errand` that no sensor will see done."""
+        self._told, self._errand = next_step(fixes), errand
+        return together(self._told, errand) if self._told or errand else None
 
     def follow(self, fixes: Sequence[Fix]) -> Message | None:
         """The next step, if it is a new one."""
@@ -48,7 +46,7 @@ class Guide:
     def end(self) -> Message | None:
         """Says that all is right, if anything had been asked for."""
         told, errand = self._told, self._errand
-        self._told, self._errand, self._in_chamber = None, None, {}
+        self._told = self._errand = None
         return together(Message("fix.all_right"), errand) if told else None
 
 
@@ -65,20 +63,8 @@ def _steps(fixes: Sequence[Fix]) -> list[Message]:
             puts.remove(put)
             steps.append(Message("fix.move", stone=put.stone, origin=lift.cell, cell=put.cell))
         else:
-            steps.append(Message("fix.lift", stone=lift.stone, cell=lift.cell))
+            steps.append(Message("fix.sink" if lift.sink else "fix.lift", stone=lift.stone, cell=lift.cell))
     keys = {"chamber": "fix.from_chamber", "reserve": "fix.from_reserve"}
     return steps + [
         Message(keys.get(put.source or "", "fix.put"), stone=put.stone, cell=put.cell) for put in puts
     ]
-
-
-def _for_reserves(
-    in_chamber: Mapping[Stone, int], position: Position, fixes: Collection[Fix]
-) -> Message | None:
-    """Sunk stones that belong on no cell now. No sensor sees them go back, so they can only be asked for."""
-    errands = []
-    for stone, count in in_chamber.items():
-        for_cells = sum(fix.stone == stone and fix.source == "chamber" for fix in fixes)
-        if (spare := count - position.sunk().get(stone, 0) - for_cells) > 0:
-            errands.append(Message("fix.to_reserve", n=spare, stone=stone, side=position.setup.owner(stone)))
-    return together(*errands) if errands else None

@@ -83,7 +83,7 @@ def setup_state(setup: Setup) -> dict[str, Any]:
 
 
 def _fix(fix: Fix) -> dict[str, Any]:
-    source = {"from": fix.source} if fix.source else {}
+    source = {"from": fix.source} if fix.source else {"to": "chamber"} if fix.sink else {}
     return {"do": fix.do, "cell": fix.cell, "stone": fix.stone or _UNKNOWN, **source}
 
 

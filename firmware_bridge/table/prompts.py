@@ -10,12 +10,16 @@ def prompt(situation: Situation) -> Message:
     status, side = situation.status, situation.position.turn
     if situation.offline is not None:
         return situation.offline
+    if situation.to_name:
+        return Message("carry_on.name_it", cell=situation.to_name)
     if status.question and not status.fault:
         return status.question.message
     if status.fault:
         advice = Message("fault.stuck_sensor", cells=sorted(situation.stuck)) if situation.stuck else None
         return together(
-            status.fault.cause, None if status.fault.whole_platform else next_step(status.fixes), advice
+            status.fault.cause,
+            None if status.fault.whole_platform else next_step(status.fixes),
+            advice or _about_ignored(situation),
         )
     if situation.coaching and situation.coaching.prompt:
         return situation.coaching.prompt

@@ -1,7 +1,8 @@
 """Keeps the game and the reconciler in step: plays what was read, takes turns back, and announces it all."""
 
+import math
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,20 +12,30 @@ from firmware_bridge.reconcile.acts import Press
 from firmware_bridge.reconcile.expectation import Expectation
 from firmware_bridge.reconcile.questions import Option, Question
 from firmware_bridge.reconcile.reconciler import Reconciler
-from firmware_bridge.reconcile.verdicts import Coded, Finished, Reread, Status, TooLate, Verdict
-from firmware_bridge.rules import PASS, Cell, Game, Move, Setup, Stone, other
-from firmware_bridge.sensing import Cells
+from firmware_bridge.reconcile.verdicts import (
+    Coded,
+    Finished,
+    Reread,
+    Status,
+    Stuck,
+    TidiedAway,
+    TooLate,
+    Verdict,
+)
+from firmware_bridge.reconcile.way_back import Standing
+from firmware_bridge.rules import PASS, Cell, Entry, Game, Move, Position, SetPosition, Setup, Stone
 from firmware_bridge.table import words
 from firmware_bridge.table.adviser import Adviser
-from firmware_bridge.table.button_answers import pressed_once, with_buttons
+from firmware_bridge.table.button_answers import pressed_once, pressed_twice, with_buttons
 from firmware_bridge.table.coaching import Coach
-from firmware_bridge.table.guide import Guide
+from firmware_bridge.table.guide import Guide, errands
 from firmware_bridge.table.ignoring import IgnoredCells
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.sitting import Sequel, Sitting, WayBack
 from firmware_bridge.table.situation import Event
 from firmware_bridge.wording import worded
 
 _EVENTS_KEPT = 20
+_FLASH, _FLASH_FOR_A_POSITION = 1.0, 6.0
 
 
 class Referee:
@@ -48,25 +59,31 @@ class Referee:
         self.new_coach = new_coach
         self.coach: Coach | None = None
         self.questions = 0
+        self.aside: Sitting | None = None
+        """The players' own games, while `sitting` is an exercise's."""
         self.clearing = sitting.previous is not None
         self.hurry = False
-        self.played_at = self.ended_at = -float("inf")
+        self.flashing: tuple[Cell, ...] = ()
+        self.flash_until = self.ended_at = -math.inf
         self._listener = listener
         self.linear = linear
         self._announced = 0
-        self._after_undo: Message | None = None
         self._guide = Guide()
-        self._taken_back: list[Game] = []
-        """The game as it was before each undo, for redo."""
         self._asking: Message | None = None
         unfinished = sitting.unfinished
-        if unfinished and unfinished.removals:
+        # With its removals, an unfinished turn is the computer's.
+        if chosen := sitting.announced or (unfinished and unfinished.removals and str(unfinished)):
             self.adviser.want(self.game, sitting.preferences.level, for_computer=True)
-            self.adviser.found(unfinished)
+            self.adviser.found(Move.parse(chosen))
         self._expected = self._expectation()
-        self.reconciler: Reconciler = Reconciler(self._expected, unfinished and unfinished.removing())
-        if sitting.previous:
-            self.reconciler.restore(self._expected, sitting.previous.game.position.board())
+        unfinished = unfinished and unfinished.removing()
+        self.reconciler: Reconciler = Reconciler(self._expected, unfinished)
+        if way := sitting.way_back:
+            way_back = self.reconciler.restore(self._expected, dict(way.standing), way.chamber, unfinished)
+            self._guide.begin((), errands(way_back, self.ignored.cells))
+        elif sitting.previous:
+            last = sitting.previous.game.position
+            self.reconciler.restore(self._expected, last.board(), last.sunk())
 
     @property
     def game(self) -> Game:
@@ -84,15 +101,13 @@ class Referee:
 
     @property
     def can_undo(self) -> bool:
-        if self.coach_in_charge:
-            return self.coach_in_charge.can_undo
+        if self.coach:
+            return self.coach.can_undo
         return self.sitting.can_undo or self.reconciler.in_doubt
 
     @property
     def can_redo(self) -> bool:
-        if self.reconciler.unfinished or self.reconciler.status.question or self.coach_in_charge:
-            return False
-        return bool(self._taken_back) and self._taken_back[-1].setup == self.game.setup
+        return bool(self.sitting.redo) and not (self.reconciler.in_doubt or self.coach)
 
     def announce(self, kind: str, message: Message, **details: Any) -> None:
         self._announced += 1
@@ -105,113 +120,181 @@ class Referee:
 
     def settle(self) -> None:
         """Acts on everything that the reconciler can decide by now."""
+        reconciler = self.reconciler
         while True:
             self._expect()
-            if verdict := self.reconciler.decide(self.now):
+            if verdict := reconciler.decide(self.now):
                 self._act_on(verdict)
-            elif self.clearing and self.reconciler.status.restoring is None:
+            elif reconciler.is_done_with_last_turn(self.now):
+                self.restore()
+            elif self.clearing and not (reconciler.restoring or reconciler.last_turn_open):
                 self.clearing = self.hurry = False
             elif not self._expect():
                 break
-        question = self.reconciler.status.question
+        question = reconciler.status.question
         self._asking = question.message if question else None
         self._lead_back()
-        unfinished = self.reconciler.unfinished
-        if unfinished and self.adviser.for_computer:
-            unfinished = self.adviser.move
-        if unfinished != self.sitting.unfinished:
-            self.sitting = replace(self.sitting, unfinished=unfinished)
+        self._keep_what_is_under_way()
 
-    def play(self, move: Move, *, corrected: bool = False) -> None:
+    def play(self, move: Entry, *, corrected: bool = False) -> None:
         before = self.game
         game, side = before.play(move), before.position.turn
         self._guide.end()
-        told = words.turn_told(before.position, move, corrected=corrected)
-        self.announce("move", told, move=str(move), side=side, **({"corrected": True} if corrected else {}))
-        if game.moves[-1] == PASS:
-            passer = other(side)
-            self.announce(
-                "move", words.turn_told(before.position.after(move), PASS), move="pass", side=passer
+        if isinstance(move, SetPosition):
+            position = move.position(game.setup)
+            self.tell_of_carrying_on(before.position, position)
+        else:
+            position, told = (
+                before.position.after(move),
+                words.turn_told(before.position, move, corrected=corrected),
             )
-        self.played_at = self.now
+            self.announce(
+                "move", told, move=str(move), side=side, **({"corrected": True} if corrected else {})
+            )
+            self.flashing, self.flash_until = (move.target,), self.now + _FLASH
+        if game.moves[-1] == PASS:
+            self.announce("move", words.turn_told(position, PASS), move="pass", side=position.turn)
         self.go_on_with(game)
+
+    def tell_of_carrying_on(self, before: Position, position: Position) -> None:
+        old, new = before.board(), position.board()
+        self.flashing = tuple(cell for cell in sorted({*old, *new}) if old.get(cell) != new.get(cell))
+        self.flash_until = self.now + _FLASH_FOR_A_POSITION
+        self.announce("notice", words.carried_on(before, position, self.flashing), cells=list(self.flashing))
+        # Where no stone differs, the players must still see that something was changed.
+        self.flashing = self.flashing or tuple(new)
 
     def go_on_with(self, game: Game) -> None:
         if self.coach_in_charge:
             self.coach_in_charge.played(game)
             return
-        self._taken_back = []
         self.sitting = self.sitting.with_game(game, self.house)
+        self.clearing, self.hurry = game.result is not None, False
         if game.result:
             self.announce("game_over", words.result_told(game))
-            self.clearing, self.hurry, self.ended_at = True, False, self.now
-            self.restore()
+            self.ended_at = self.now
+
+    def take_back(self, turns: int, reason: Message) -> None:
+        """For turns that the board has misread."""
+        for _ in range(turns):
+            self.sitting = self.sitting.undone()
+        if turns:
+            self.clearing, self.hurry, self.ended_at = self.sitting.previous is not None, False, -math.inf
+        self.announce("undo", reason, corrected=True)
 
     def undo(self) -> None:
         """Cancels an unfinished turn, or else goes back to the last turn that was a person's."""
-        if self.coach_in_charge:
-            self.coach_in_charge.undo()
+        if self.coach:
+            self.coach.undo()
             return
-        sitting, computer = self.sitting, self.sitting.preferences.computer
         if self.reconciler.in_doubt:
-            self._after_undo = Message("undo.cancelled", side=self.game.position.turn)
+            self._lead_back_after("undo", Message("undo.cancelled", side=self.game.position.turn))
+            return
+        if not self.sitting.can_undo:
+            raise BridgeError(Message("refused.nothing_to_undo"))
+        was, computer = self.sitting, self.sitting.preferences.computer
+        before, sitting = (was.previous or was.current).game, was.undone()
+        if (
+            sitting.finished
+            and sitting.finished.moves[:-1] == Sequel.of(sitting.current.game).moves
+            and (isinstance(before.moves[-1], SetPosition) and not was.previous)
+        ):  # The players had carried on after this game's end.
+            self.sitting = sitting
+            self.go_on_with(sitting.kept_result.game)
             self.restore()
             return
-        if not sitting.can_undo:
-            raise BridgeError(Message("refused.nothing_to_undo"))
-        before = (sitting.previous or sitting.current).game
-        self._taken_back.append(before)
-        if not sitting.previous or self.clearing:
-            self._guide.going_back_from(before.position)
-        sitting = sitting.undone()
         if len(sitting.current.game.moves) == len(before.moves):
-            self._after_undo = Message("undo.game_goes_on")
+            told = Message("undo.game_goes_on")
         else:
-            while sitting.current.game.turn == computer and sitting.can_undo:
+            while sitting.current.game.turn == computer and sitting.current.game.moves:
                 sitting = sitting.undone()
-            self._after_undo = Message("undo.taken_back", side=sitting.current.game.position.turn)
-        self.sitting, self.clearing, self.hurry = sitting, False, False
-        self.restore(undone=before.moves[len(self.game.moves) :])
+            told = Message("undo.taken_back", side=sitting.current.game.position.turn)
+        sequel = Sequel.of(before, since=len(sitting.current.game.moves))
+        self.sitting, self.clearing, self.hurry = replace(sitting, redo=(*was.redo, sequel)), False, False
+        self._lead_back_after("undo", told)
 
     def redo(self) -> None:
         """Plays again what the last undo took back, and then leads the stones there."""
         if not self.can_redo:
             raise BridgeError(Message("refused.nothing_to_redo"))
-        *earlier, game = self._taken_back
-        if game == self.game:
+        *earlier, sequel = self.sitting.redo
+        if sequel == Sequel():
             self.new_game()
             return
+        game = sequel.after(self.game)
         for move in game.moves[len(self.game.moves) :]:
             if move != PASS:
                 self.play(move)
-        if game.result and game.result.declared:
+        if sequel.result:
             self.go_on_with(game)
-        self._taken_back = earlier
-        self.restore()
+        if not game.result:
+            self.sitting = replace(self.sitting, redo=tuple(earlier))
+        self._lead_back_after("notice", None)
 
     def new_game(self) -> None:
         """During an exercise it only ends that, so that the game set aside is not lost by the same press."""
         if self.coach_in_charge:
             self.coach_in_charge.begin(None)
             return
-        self._taken_back = []
-        self.sitting, self.clearing, self.hurry = self.sitting.set_aside(self.house), True, True
+        self._set_aside(self.sitting.set_aside(self.house))
+        self.clearing = self.hurry = True
         self.announce("notice", words.NEW_GAME, passing=True)
         self.restore()
 
+    def push(self, exercise: Sitting, standing: Standing | None = None) -> None:
+        """Puts an exercise's game on the table, in place of the players' own or of another exercise's."""
+        self.aside, self.sitting = self.aside or self.sitting, exercise
+        self.clearing, self.hurry, self.flash_until = False, False, -math.inf
+        # The stones may come from anywhere, so the chamber is not spoken of.
+        self.restore(self.reconciler.standing if standing is None else standing)
+
+    def pop(self, standing: Standing | None = None) -> None:
+        """Gives the players their own games back."""
+        self.sitting, self.aside = self.aside or self.sitting, None
+        self.clearing = self.hurry = self.sitting.previous is not None
+        self.ended_at = -math.inf
+        self.restore(self.reconciler.standing if standing is None else standing)
+
     def restore(
-        self, standing: Mapping[Cell, Stone | None] | None = None, undone: Sequence[Move] = ()
+        self,
+        standing: Standing | None = None,
+        chamber: Mapping[Stone, int] | None = None,
+        unfinished: Move | None = None,
     ) -> None:
-        self.adviser.drop()
+        if not unfinished:
+            self.adviser.drop()
         self._expected = self._expectation()
-        self.reconciler.restore(self._expected, standing, undone)
+        self.reconciler.restore(self._expected, standing, chamber, unfinished)
+
+    def _set_aside(self, sitting: Sitting) -> None:
+        had_ended, self.sitting = self.sitting.finished, sitting
+        if had_ended:
+            self.announce(
+                "game_over", together(Message("result.stands"), words.result_told(sitting.on_show.game))
+            )
+
+    def _lead_back_after(self, kind: str, news: Message | None) -> None:
+        self.restore()
+        assert self.reconciler.way
+        errand = errands(self.reconciler.way, self.ignored.cells)
+        fixes = self.reconciler.way.fixes(self.ignored.cells)
+        step = None if self.clearing else self._guide.begin(fixes, errand)
+        if news or step:
+            self.announce(kind, together(news, step))
+
+    def _keep_what_is_under_way(self) -> None:
+        reconciler, chosen = self.reconciler, self.adviser.move if self.adviser.for_computer else None
+        way = reconciler.way if reconciler.way_is_pending else None
+        kept = (
+            reconciler.unfinished and (chosen or reconciler.unfinished),
+            chosen and str(chosen),
+            WayBack(tuple(sorted(way.standing.items())), way.chamber) if way else None,
+        )
+        if kept != (self.sitting.unfinished, self.sitting.announced, self.sitting.way_back):
+            self.sitting = replace(self.sitting, unfinished=kept[0], announced=kept[1], way_back=kept[2])
 
     def _lead_back(self) -> None:
         status, guide = self.reconciler.status, self._guide
-        if self._after_undo is not None:
-            first_step = guide.begin(status.fixes, self.game.position, self.reconciler.errands)
-            self.announce("undo", together(self._after_undo, first_step))
-            self._after_undo = None
         if (
             self.clearing
             or (status.question and not status.fault)
@@ -232,7 +315,9 @@ class Referee:
         its_turn = preferences.computer == self.game.turn and (
             self.adviser.for_computer or not reconciler.unfinished
         )
-        self.adviser.follow(self.game, preferences.level if ready and its_turn else None)
+        # A move that has been announced stays, whatever has happened to the platform.
+        wanted = its_turn and (ready or self.adviser.for_computer)
+        self.adviser.follow(self.game, preferences.level if wanted else None)
         expected = self._expectation()
         if expected == self._expected:
             return False
@@ -243,16 +328,32 @@ class Referee:
     def _expectation(self) -> Expectation:
         adviser = self.adviser
         permitted = ((adviser.move,) if adviser.move else ()) if adviser.for_computer else None
-        computer = self.sitting.preferences.computer
+        computer, coach = self.sitting.preferences.computer, self.coach
         return Expectation(
-            self.game.position, permitted, self.ignored.cells, self.unreliable, self.linear, computer
+            self.game.position,
+            permitted,
+            self.ignored.cells,
+            self.unreliable,
+            self.linear,
+            computer,
+            asks=not coach or coach.in_play,
+            opening=None
+            if self.aside or not self.game.moves
+            else Position.start(self.sitting.next_setup(self.house)),
         )
 
     def name(self, press: Press) -> None:
         question = self.reconciler.status.question
-        if question and self.linear and (option := pressed_once(question, press.side, press.stone)):
+        if (
+            question
+            and self.linear
+            and not self.reconciler.restoring
+            and (option := pressed_once(question, press.side, press.stone))
+        ):
             self.answer(question, option)
-        elif not (self.clearing or (self.coach and self.coach.takes_press())):
+        elif self.clearing and not (self.reconciler.last_turn_open or question):
+            return
+        elif not (self.coach and self.coach.takes_press()):
             self.reconciler.inbox.add(press)
 
     def answer(self, question: Question, option: Option) -> None:
@@ -265,17 +366,18 @@ class Referee:
             self.ignored.add(new)
             self.announce("notice", together(Message("notice.ignoring", cells=new), advice))
 
-    def read_again(self, cell: Cell, sensors: Cells | None) -> None:
-        self.ignored.discard(cell)
-        self.reconciler.read_again(self.now, cell, sensors.sighting(self.now, cell) if sensors else None)
+    def by_two_presses(self, question: Question) -> tuple[Option, ...]:
+        return pressed_twice(question) if self.linear and self.ignored.cells else ()
 
     def _as_put(self, question: Question) -> Question:
-        return with_buttons(question, self.ignored.cells) if self.linear else question
+        return with_buttons(question, self.by_two_presses(question))
 
     def _act_on(self, verdict: Verdict) -> None:
         if isinstance(verdict, Finished):
             side = self.game.position.turn
             self.play(verdict.move, corrected=verdict.corrected)
+            if self.clearing:
+                self.reconciler.keep_last_turn_open(self.now)
             if verdict.gold_sunk:
                 self.announce("notice", Message("notice.gold_sunk", side=side))
         elif isinstance(verdict, Coded):
@@ -283,9 +385,13 @@ class Referee:
                 "code", words.code_told(self.game.position, verdict.claim), cells=list(verdict.claim.cells)
             )
         elif isinstance(verdict, Reread):
-            for _ in range(verdict.turns):
-                self.sitting = self.sitting.undone()
-            self.announce("undo", verdict.reason, corrected=True)
+            self.take_back(*verdict)
+        elif isinstance(verdict, Stuck):
+            self.ignore(verdict.cells, words.see_that(self.game.position, verdict.cells))
+        elif isinstance(verdict, TidiedAway):
+            self.coach = None
+            self._set_aside(self.sitting.tidied(self.house))
+            self.announce("notice", Message("notice.tidied_away"))
         elif isinstance(verdict, Question):
             self.questions += 1
             # With other options it has a new number, but is not said again.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from firmware_bridge.rules import Cell
+from firmware_bridge.rules import Cell, Move
 from firmware_bridge.table.sitting import LEVELS
 from firmware_bridge.table.situation import Situation
 from firmware_bridge.table.view import Picture, Role, StoneToPlace
@@ -43,16 +43,18 @@ def _roles(situation: Situation) -> Picture:
     if situation.lingering:
         if not (situation.finale and finished.result):
             return Picture(brightness=brightness)
-        if finished.result.reason == "defeat":
-            light("code", finished.undo().position.claim(finished.moves[-1]).cells)
+        if finished.result.reason == "defeat" and isinstance(last := finished.moves[-1], Move):
+            light("code", finished.undo().position.claim(last).cells)
         return Picture(roles, finale=finished.result.winner or "draw", brightness=brightness)
 
-    calm = not (status.claim or status.question or status.fault or status.restoring is not None)
+    calm = not (
+        status.claim or status.question or status.fault or status.restoring is not None or situation.to_name
+    )
     if calm:
         rows = [row for row in situation.position.setup.platform.grid if any(row)]
         light("turn", rows[-1 if situation.position.turn == "east" else 0])
     light("unread", situation.ignored)
-    light("last", [situation.flashing])
+    light("last", situation.flashing)
     if calm:
         light("threat", situation.threats)
         if advice := situation.computer_move or situation.hint:
@@ -66,7 +68,7 @@ def _roles(situation: Situation) -> Picture:
         if situation.hint and situation.hint.removing() == situation.sitting.unfinished:
             light("hint", takeable.intersection(situation.hint.removals).difference(status.claim.cells))
     light("legal", status.steps)
-    light("ask", status.question.cells if status.question else [status.unnamed])
+    light("ask", status.question.cells if status.question else [situation.to_name or status.unnamed])
     light("missing", [*status.forbidden, *(fix.cell for fix in status.fixes if fix.do == "put")])
     light("wrong", (fix.cell for fix in status.fixes if fix.do == "lift"))
     also_take = frozenset(cell for cell in takeable if roles[cell] == "code")

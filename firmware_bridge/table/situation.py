@@ -20,6 +20,8 @@ Event = Mapping[str, Any]
 class Situation:
     sitting: Sitting
     status: Status
+    to_name: Cell | None
+    """The buttons have said that the stones are right, and are to name this one."""
     standing: Mapping[Cell, Stone | None]
     named: Mapping[Side, Stone | None]
     events: tuple[Event, ...]
@@ -31,7 +33,7 @@ class Situation:
     """The last game's stones are still on the platform."""
     hurry: bool
     """Somebody has asked for the next game, so they are lit to be lifted."""
-    flashing: Cell | None
+    flashing: tuple[Cell, ...]
     finale: bool
     shuffled: bool
     doubtful: frozenset[Cell]
@@ -60,14 +62,18 @@ class Situation:
     @property
     def lingering(self) -> bool:
         """The game is over, and its stones may stay as long as the players like."""
-        return self.over and self.clearing and not self.hurry
+        return (
+            self.over
+            and self.clearing
+            and not (self.hurry or self.status.fault or self.status.question or self.to_name)
+        )
 
     @property
     def phase(self) -> Phase:
         status = self.status
         if self.offline is not None:
             return "offline"
-        if status.question and not status.fault:
+        if self.to_name or (status.question and not status.fault):
             return "asking"
         if status.fault or (status.restoring is not None and not self.over):
             return "fixing"

@@ -12,12 +12,14 @@ from firmware_bridge.message import Message, verbatim
 from firmware_bridge.reconcile.beam import Weighed
 from firmware_bridge.reconcile.questions import Option, Question
 from firmware_bridge.reconcile.reconciler import Reconciler
+from firmware_bridge.reconcile.verdicts import Status
 from firmware_bridge.rules import SIDES, Cell, Move, Setup
-from firmware_bridge.sensing import Cells, SensorProfile
+from firmware_bridge.sensing import Cells, Change, SensorProfile
 from firmware_bridge.table import commands, words
 from firmware_bridge.table.buttons import Buttons
+from firmware_bridge.table.carrying_on import assumed
 from firmware_bridge.table.coaching import Coach
-from firmware_bridge.table.command_handlers import obey
+from firmware_bridge.table.command_handlers import admit, obey, read_again
 from firmware_bridge.table.ignoring import outage
 from firmware_bridge.table.live_state import live_state
 from firmware_bridge.table.referee import Referee
@@ -26,10 +28,17 @@ from firmware_bridge.table.sitting import Sitting
 from firmware_bridge.table.situation import Event, Situation
 from firmware_bridge.table.view import View
 
-_FLASH = 1.0
 _FINALE = 12.0
 _STUCK = 45.0
 """When nobody mends a fault on one cell for this long, its sensor is doubted."""
+_ON_WHAT_IS_SEEN = (
+    commands.Undo,
+    commands.Resign,
+    commands.Draw,
+    commands.NewGame,
+    commands.CarryOn,
+    commands.Exercise,
+)
 
 
 class Checkpoint(NamedTuple):
@@ -64,7 +73,7 @@ class Table:
         """Whether readings come. If too many sensors are broken, the table is offline all the same."""
         self._resumed_at = -math.inf
         self._doubtful: frozenset[Cell] = frozenset()
-        self._buttons = Buttons(self._referee)
+        self._buttons = Buttons(self._referee, self._read_what_is_down)
         self._timer = math.inf
         self._situation: Situation | None = None
         self._view: View | None = None
@@ -102,7 +111,6 @@ class Table:
         if (
             waiting
             or referee.sitting.previous
-            or referee.can_redo
             or referee.coach
             or self._buttons.deadline < math.inf
             or self._offline is not None
@@ -140,12 +148,8 @@ class Table:
         referee = self._referee
         while self.deadline <= t:
             referee.now = now = max(self.deadline, referee.now)
-            for change in self._cells.expire(now) if self._cells.deadline <= now else ():
-                if change.cell not in referee.ignored.cells:
-                    if self._offline is None:
-                        self._reconciler.observe(change)
-                elif change.t > self._resumed_at:  # Or else the sensor only differs from the game.
-                    referee.ignored.changed(now, change.cell)
+            if self._cells.deadline <= now:
+                self._observe(self._cells.expire(now))
             if name := self._buttons.expire():
                 self.hold(name)
             self._settle()
@@ -190,8 +194,18 @@ class Table:
         """Carries out a phone's command, or raises BridgeError and changes nothing."""
         command = commands.parse_command(name, body)
         self.advance(t)
+        if isinstance(command, _ON_WHAT_IS_SEEN):
+            admit(command, self._referee, online=self._offline is None)
+            self._read_what_is_down()
         obey(command, self._referee, self._cells if self._offline is None else None)
         self._settle()
+
+    def assumed(self, body: Mapping[str, Any]) -> dict[str, Any]:
+        """What the command `carry-on` would make of this body, in which even `turn` may be left out."""
+        command = commands.parse_command("carry-on", {"turn": "east", **body})
+        assert isinstance(command, commands.CarryOn)
+        admit(command, self._referee, online=self._offline is None)
+        return assumed(self._referee, command.turn if "turn" in body else None, command.board)
 
     def found(self, t: float, number: int, move: Move | None) -> None:
         """The answer to the view's `search`, or None if that failed."""
@@ -209,6 +223,23 @@ class Table:
                 passing=True,
             )
         self._settle()
+
+    def _observe(self, changes: Iterable[Change]) -> None:
+        ignored = self._referee.ignored
+        for change in changes:
+            if change.cell not in ignored.cells:
+                if self._offline is None:
+                    self._reconciler.observe(change)
+            elif change.t > self._resumed_at:  # Or else the sensor only differs from the game.
+                ignored.changed(self.now, change.cell)
+
+    def _read_what_is_down(self) -> None:
+        """Players who give a command take the board to have seen what they see."""
+        if self._offline is None:
+            self._observe(self._cells.hurry(self.now))
+            self._reconciler.hurried = True
+            self._settle()
+            self._reconciler.hurried = False
 
     def _pause(self, reason: Message) -> None:
         if self._offline is None:
@@ -242,14 +273,14 @@ class Table:
         # A turn in doubt may rest on the cell's not being read.
         if referee.ignored.on_probation and self._offline is None and not self._reconciler.in_doubt:
             for cell in referee.ignored.well(now, cells, self._reconciler.leader.last.after.board()):
-                referee.read_again(cell, cells)
+                read_again(referee, cells, cell)
                 referee.announce("notice", Message("notice.sensor_well", cell=cell))
         referee.settle()
         while referee.coach and referee.coach.follow():
             referee.settle()
         fault = self._reconciler.status.fault
         moments = (
-            referee.played_at + _FLASH,
+            referee.flash_until,
             referee.ended_at + _FINALE,
             fault.t + _STUCK if fault else math.inf,
             self._buttons.deadline,
@@ -272,10 +303,11 @@ class Table:
         unmended = (
             frozenset(fix.cell for fix in fault.fixes) if fault and now >= fault.t + _STUCK else frozenset()
         )
-        targets = [move.target for move in referee.game.moves[-2:] if move.target]
+        status, to_name = referee.status, self._buttons.to_name
         return Situation(
             sitting=referee.sitting,
-            status=referee.status,
+            status=Status() if to_name else status,
+            to_name=to_name,
             standing=dict(reconciler.standing),
             named=dict.fromkeys(SIDES) | {press.side: press.stone for press in reconciler.leader.presses},
             events=tuple(referee.events),
@@ -284,7 +316,7 @@ class Table:
             offline=self._offline,
             clearing=referee.clearing,
             hurry=referee.hurry,
-            flashing=targets[-1] if targets and now < referee.played_at + _FLASH else None,
+            flashing=referee.flashing if now < referee.flash_until else (),
             finale=now < referee.ended_at + _FINALE,
             shuffled=reconciler.shuffled,
             doubtful=self._doubtful,

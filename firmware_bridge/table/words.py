@@ -3,7 +3,19 @@
 from collections.abc import Sequence
 
 from firmware_bridge.message import Message, together
-from firmware_bridge.rules import GOLD, GOLD_RESERVE, TRIBAL_RESERVE, Cell, Claim, Game, Move, Position, other
+from firmware_bridge.rules import (
+    GOLD,
+    GOLD_RESERVE,
+    SIDES,
+    TRIBAL_RESERVE,
+    Cell,
+    Claim,
+    Game,
+    Move,
+    Position,
+    Side,
+    other,
+)
 
 CLEAR = Message("prompt.clear", tribal=TRIBAL_RESERVE, gold=GOLD_RESERVE)
 NEW_GAME = together(Message("notice.new_game"), CLEAR)
@@ -26,6 +38,25 @@ def removals_asked(position: Position, cells: Sequence[Cell]) -> tuple[Message, 
     return _removals("do", position, cells)
 
 
+def carried_on(before: Position, position: Position, changed: Sequence[Cell]) -> Message:
+    """Says all that differs, so that nobody can change the game unheard."""
+    return together(
+        Message("carry_on.done"),
+        Message("carry_on.changed", contents=_contents(position, changed)) if changed else None,
+        *(reserve_told(position, side) for side in SIDES if position.reserve(side) != before.reserve(side)),
+        Message("carry_on.turn", side=position.turn),
+    )
+
+
+def see_that(position: Position, cells: Sequence[Cell]) -> Message:
+    return Message("notice.see_that", contents=_contents(position, cells))
+
+
+def reserve_told(position: Position, side: Side) -> Message:
+    counts = [Message("exercise.count", n=n, stone=stone) for stone, n in position.reserve(side).items()]
+    return Message("exercise.reserve", side=side, counts=counts)
+
+
 def code_told(position: Position, claim: Claim) -> Message:
     codes = Message("rule.codes", n=len(claim.codes))
     if not claim.due:
@@ -45,6 +76,15 @@ def result_told(game: Game) -> Message:
     return Message(
         key, **win, stones=[stone for stone, left in game.position.remaining().items() if not left]
     )
+
+
+def _contents(position: Position, cells: Sequence[Cell]) -> list[Message]:
+    return [
+        Message("notice.see_that.holds", cell=cell, stone=stone)
+        if (stone := position.stone_at(cell))
+        else Message("notice.see_that.empty", cell=cell)
+        for cell in cells
+    ]
 
 
 def _landing(mood: str, position: Position, move: Move) -> Message:

@@ -12,7 +12,7 @@ from firmware_bridge.rules.objections import landing_objection
 from firmware_bridge.rules.record import MAX_TURNS, declaration, declare
 from firmware_bridge.sensing import SensorProfile
 from firmware_bridge.table import Checkpoint, Sitting
-from firmware_bridge.table.sitting import Plan, Player, Practice, Preferences, SeatedGame
+from firmware_bridge.table.sitting import Plan, Player, Practice, Preferences, SeatedGame, Sequel, WayBack
 from firmware_bridge.trace.lines import Counts
 
 VERSION = 1
@@ -52,6 +52,10 @@ class Header(GameKeys, kw_only=True, omit_defaults=True):
     plan: Plan = Plan()
     preferences: Preferences | None = None
     practice: Practice | None = None
+    way_back: WayBack | None = None
+    announced: str | None = None
+    redo: tuple[Sequel, ...] = ()
+    finished: Sequel | None = None
 
 
 def to_fields(checkpoint: Checkpoint) -> dict[str, object]:
@@ -65,12 +69,16 @@ def to_fields(checkpoint: Checkpoint) -> dict[str, object]:
         "gain": dict(profile.gain),
         "ignored": sorted(checkpoint.ignored),
         "unfinished": sitting.unfinished and str(sitting.unfinished),
-        "previous": sitting.previous and _game_fields(sitting.previous),
+        "previous": sitting.earlier and _game_fields(sitting.earlier),
         "next_steps": checkpoint.house.steps != setup.steps and checkpoint.house.steps,
         "next_touch": checkpoint.house.touch != setup.touch and checkpoint.house.touch,
         "plan": sitting.plan != Plan() and sitting.plan,
         "preferences": sitting.preferences != Preferences() and sitting.preferences,
         "practice": sitting.practice,
+        "way_back": sitting.way_back,
+        "announced": sitting.announced,
+        "redo": sitting.redo,
+        "finished": sitting.finished,
     }
     return fields | _game_fields(sitting.current) | {key: value for key, value in optional.items() if value}
 
@@ -86,21 +94,26 @@ def to_checkpoint(header: Header) -> Checkpoint:
     house = Setup.parse(**setup.header() | rules)
     require_cells(setup, (*header.zero, *header.gain, *header.ignored))
     sitting = Sitting(seated, preferences=header.preferences or Preferences(), plan=header.plan)
-    if header.plan.colours and sorted(sum(header.plan.colours, ())) != sorted(setup.east + setup.west):
-        raise BridgeError("the plan must share out the game's four colours")
     if seated.game.result:
-        sitting = sitting.with_game(seated.game, house)
-    elif header.previous and not seated.game.moves:
-        sitting = replace(sitting, previous=_seated(header.previous, header.platform))
-        if sitting.previous and not sitting.previous.game.moves:
+        sitting = sitting.checked().with_game(seated.game, house)
+    elif header.previous:
+        if not (earlier := _seated(header.previous, header.platform)).game.moves:
             raise BridgeError("the previous game has no moves")
-    elif header.unfinished:
+        sitting = sitting.following(earlier)
+    if header.unfinished and not sitting.previous:
         move, position = Move.parse(header.unfinished), seated.game.position
         if not move.target or landing_objection(position, move) or not position.claim(move).due:
             raise IllegalMoveError(f"the unfinished turn {move} has no removal due")
         if move.removals:
             seated.game.play(move)
         sitting = replace(sitting, unfinished=move)
+    sitting = replace(
+        sitting,
+        way_back=header.way_back,
+        announced=header.announced,
+        redo=header.redo,
+        finished=header.finished,
+    ).checked()
     if header.practice:
         sitting = replace(sitting, practice=header.practice, unfinished=None)
     return Checkpoint(sitting, _profile(header, setup), house, frozenset(header.ignored), {})

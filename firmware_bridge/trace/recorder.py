@@ -104,7 +104,10 @@ class RecordedTable(Table):
         checkpoint = self.checkpoint()
         opening = _encoded(to_fields(checkpoint))
         if checkpoint.readings:
-            opening += _encoded({"t": self.now, "cells": checkpoint.readings})
+            # A moment earlier, or what moves next would seem to have come before the first readings.
+            opening += _encoded(
+                {"t": round(max(0, self.now - 0.5 * self.sensors_resting), 3), "cells": checkpoint.readings}
+            )
         self._reels.append((opening, [bytearray()]))
         self._used = 0
 

@@ -12,6 +12,7 @@ from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.learning import new_coach
 from firmware_bridge.rules import Game, Move
 from firmware_bridge.table import Table
+from firmware_bridge.table.buttons import HOLDS
 from firmware_bridge.table.commands import Answer, parse_command
 from firmware_bridge.table.situation import Event
 from firmware_bridge.trace.explain import EXPLAINED, explain
@@ -112,7 +113,7 @@ class _Player:
                 table.button(t, line.button, down=True)
             table.button(t, line.button, down=False)
         if line.held is not None:
-            table.hold(_button(line.held, [name for name in BUTTONS if name != "undo"]))
+            table.hold(_button(line.held, HOLDS))
         if line.offline is not None:
             table.go_offline(t, line.offline)
             self._offline = True

@@ -1,15 +1,17 @@
 """Simulated players at the production table, which gets nothing but raw readings."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
 from firmware_bridge.config.board import Board, Wiring
 from firmware_bridge.daemon.sensor_feed import SensorFeed
+from firmware_bridge.errors import BridgeError
 from firmware_bridge.hands import simulated_board
 from firmware_bridge.hands.habits import HARSH
 from firmware_bridge.hands.players import Players
-from firmware_bridge.rules import Game, Setup
+from firmware_bridge.rules import SIDES, Game, Setup
 from firmware_bridge.table import Sitting
 from firmware_bridge.table.sitting import SeatedGame
 from firmware_bridge.trace import RecordedTable
@@ -23,6 +25,20 @@ MAGNETS_DIFFER = 0.17
 NOISY_GAMES = DRIFTED_GAMES = 0.1
 HISS_AROUND_A_PAUSE = 10
 """Noise in every scan is left out in the middle of a long pause."""
+
+
+def as_the_page_asks(assumed, true):
+    """The body for `carry-on`, from players who look at what the page shows, and what they had to correct."""
+    shown, board, body = assumed({}), true.board(), {"turn": true.turn}
+    named = shown["board"] | {cell: board[cell] for cell in shown["unknown"] if cell in board}
+    corrected = ["stones corrected"] * (named != board)
+    if shown["unknown"] or corrected:
+        body["board"] = board
+    reserves = {side: true.reserve(side) for side in SIDES}
+    if assumed(body)["reserves"] != reserves:
+        body["reserves"] = reserves
+        corrected.append("reserves corrected")
+    return body, corrected
 
 
 class Bench:
@@ -50,8 +66,8 @@ class Bench:
             self._age_the_board(chance)
         if "drift" in troubles:
             habits = {**habits, "dinner": 0.03}
-        heed = {"look": lambda: self.state, "answer": self._answer} if answering else {}
-        game = Game.new(self.setup)
+        heed = {"look": lambda: self.state, "answer": self._answer, "enter": self._enter} if answering else {}
+        game, self.answering = Game.new(self.setup), answering
         self.players = Players(self.board, game, chance, linear=sensors == "linear", habits=habits, **heed)
         self.electrics = Electrics(
             self.board, self.cells, Random(seed), troubles, self.players.diary, **electrics
@@ -121,6 +137,20 @@ class Bench:
         self._scan = max(self._scan, last)
         self.now = self._scan / SCANS_A_SECOND
         self.table.advance(self.now)
+
+    def carry_on(self):
+        """The players say that the stones are right. Gives what they had to correct on the page."""
+        table, true = self.table, self.players.game.position
+        for cell in self.electrics.failed - set(self.state["ignored"]):
+            table.command(self.now, "ignore", {"cell": cell})
+        body, corrected = as_the_page_asks(table.assumed, true)
+        table.command(self.now, "carry-on", body)
+        self.players.adopt(table.view().sitting.on_show.game)
+        return corrected
+
+    def _enter(self, move):
+        with suppress(BridgeError):  # The board is waiting for the platform to be cleared.
+            self.table.command(self.now, "move", {"move": move})
 
     def _answer(self, question, option):
         self.table.command(self.now, "answer", {"question": question, "option": option})

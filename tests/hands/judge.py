@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
+from firmware_bridge.rules import SetPosition
 from hw.magnets import PITCH
 
 TURNS_TO_CORRECT = 6
@@ -126,7 +127,7 @@ class Judge:
             )
             if not in_question:
                 self.counts[self._kind_of_wrong(recorded, first)] += 1
-            if not final:
+            if self.bench.answering or not final:
                 self._start_afresh()
 
     def _kind_of_wrong(self, recorded, first):
@@ -135,7 +136,7 @@ class Judge:
         agreed = [turn.landed for turn in self.diary.turns if turn.index < first]
         since = agreed[-1] - AFTER_AN_UPSET if agreed else -math.inf
         told = {event["move"]: event["t"] for event in self.bench.events if event["event"] == "move"}
-        for move in (move for move in recorded[first:] if move.target):
+        for move in (move for move in recorded[first:] if getattr(move, "target", None)):
             centre = self.bench.board.centres[self.bench.cells.index(move.target)]
             until = told.get(str(move), math.inf) + AFTER_AN_UPSET
             if not any(
@@ -146,12 +147,29 @@ class Judge:
 
     def _start_afresh(self):
         self.first_trace = self.first_trace or "".join(self.bench.table.recording())
-        self.diary.note(self.bench.now, "THE TABLE IS SET UP AFRESH FROM THE TRUE GAME")
         self._faulted = False
+        if self.bench.answering:
+            self._carry_on()
+            return
+        self.diary.note(self.bench.now, "THE TABLE IS SET UP AFRESH FROM THE TRUE GAME")
         # A finished game is not set up again, and its mishap would be counted at every pause.
         self._given_up = bool(self.bench.players.game.result)
         if not self._given_up:
             self.bench.set_table()
+
+    def _carry_on(self):
+        bench, true = self.bench, self.bench.players.game
+        self.diary.note(bench.now, "THE PLAYERS SAY THAT THE STONES ARE RIGHT")
+        self.counts.update(["carried on", *bench.carry_on()])
+        game = bench.players.game
+        self.counts["set positions"] += any(isinstance(it, SetPosition) for it in game.moves[-2:])
+        right = game.result == true.result and game.position.board() == true.position.board()
+        if not (
+            right
+            and (game.result or game.position == true.position)
+            and bench.state["phase"] in ("playing", "over")
+        ):
+            self._record(bench.now, "not put right", len(true.moves))
 
     def _turn_at(self, t):
         later = (turn.index for turn in self.diary.turns if turn.ended + AFTER_AN_UPSET >= t)

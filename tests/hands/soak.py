@@ -4,9 +4,10 @@ Each count is given for 1,000 turns.
 
 wrong turns       The board's game has a turn that was not played, or lacks one that was, and this still
                   holds 6 turns later, or 15 s after the game's end, or when players who obey the lights are
-                  told to change a platform that is right. The table is then set up afresh from the true
-                  game, so a mishap counts once and the turns after it are still judged. A second mishap
-                  within those 6 turns is not told apart from the first.
+                  told to change a platform that is right. Players who answer then say that the stones are
+                  right, and for the others the table is set up afresh from the true game. So a mishap counts
+                  once, and the turns after it are still judged. A second mishap within those 6 turns is not
+                  told apart from the first.
 nobody played     Those of the wrong turns in which a turn stands on a cell where no hand had put a stone
                   down, from the last turn that was read rightly until that turn was announced.
 misread           Those in which the board has other turns than were played, but of stones that were put down.
@@ -19,6 +20,12 @@ missed faults     Something that no legal turn explains stood for 2 s, and no fa
                   question will do where the manual allows one. An opposing stone may be held for 1.5 or
                   6 s before the 2 s begin. What happens on a failed sensor is left out.
 asked instead     Those of the missed faults for which a question had come by then.
+carried on        Players who answer said that the stones are right. They gave the side to play, and the kinds
+                  that the page asked for. The next three counts are of those times.
+set positions     No live reading led to the stones, so the position was recorded.
+stones corrected  The page showed a stone otherwise than it stood, and had not asked about it.
+reserves corrected  The reserves that the page assumed were wrong.
+not put right     Afterwards the board did not have the true position, or was still objecting.
 questions         Every `question` event, whether it was needed or not.
 corrections       Every `undo` event that no player asked for.
 
@@ -52,6 +59,11 @@ MISHAPS = (
     "false faults",
     "missed faults",
     "asked instead",
+    "carried on",
+    "set positions",
+    "stones corrected",
+    "reserves corrected",
+    "not put right",
 )
 
 

@@ -346,3 +346,25 @@ def test_whatever_is_done_during_an_exercise_the_game_comes_back(sensors, seed):
     # Presence sensors must take on trust which stone was put where, so these hands start from bare wood.
     top.phone("exercise", id=None).lift(*top.stones).wait(3)
     assert (stage(arrange(top)), top.stones, top.moves) == (None, stones, GAME)
+
+
+def test_undo_takes_no_real_turn_back_while_the_game_is_being_put_back(sensors):
+    table = (
+        Tabletop(sensors, "red@b3 gold@c3")
+        .phone("exercise", id="lesson")
+        .obey_all()
+        .phone("exercise", id=None)
+    )
+    assert (table.state["can_undo"], table.press("undo").moves) == (False, "red@b3 gold@c3")
+
+
+@pytest.mark.parametrize("put_back", range(0, 40, 6))
+def test_a_restart_on_the_way_back_from_a_puzzle_asks_only_for_what_is_wrong(sensors, put_back):
+    table = Tabletop(sensors, "red@b3 gold@c3 white@d2 blue@e5 red@a1 green@c4")
+    table.phone("exercise", id=next(iter(all_puzzles()))).obey_all().phone("exercise", id=None)
+    for _ in range(put_back):
+        table = table.obey() if table.state["fixes"] else table
+    stones, board = table.cut_the_power().wait(3).stones, table.state["board"]
+    wrong = {cell for cell in stones if stones[cell] != board.get(cell)}
+    assert {fix["cell"] for fix in table.state["fixes"] if fix["do"] == "lift"} == wrong
+    assert (table.obey_all().stones, table.phase, table.state["exercise"]) == (board, "playing", None)

@@ -92,7 +92,7 @@ def test_two_answers_do_not_undo_each_other_for_ever():
 def test_an_answer_does_not_outweigh_what_a_cell_shows_when_it_is_read_again():
     table = Tabletop("linear", "red@c3", platform="4x4").unplug().put("blue", "a1").phone("ignore", cell="a4")
     table.phone("undo").put(GOLD, "d3").cut_the_power().put("red", "a4").press("east-left")
-    table.phone("ignore", cell="c3").wait(15).phone("ignore", cell="c3", on=False).phone("answer", option=0)
+    table.phone("ignore", cell="c3").wait(15).phone("ignore", cell="c3", on=False)
     assert plays_on_with_what_stands(table)
 
 

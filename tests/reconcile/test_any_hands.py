@@ -112,6 +112,10 @@ class AnyHands(RuleBasedStateMachine):
         if not (table := self.table):
             return
         find_the_way_back(table.wait(13))
+        while emptied := sorted(table.stones.keys() & table.state["ignored"]):
+            # A stone that nobody named was taken for a stuck switch, and the board asked to see it gone.
+            assert table.sensors == "presence"
+            find_the_way_back(table.lift(*emptied).wait(13))
         state = table.state
         assert not state["ignored"]
         if state["phase"] == "playing":

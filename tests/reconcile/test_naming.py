@@ -21,7 +21,11 @@ def test_an_unnamed_stone_is_lit_at_once_and_asked_for_when_no_press_comes(prese
 
 @pytest.mark.parametrize(("seconds", "questions"), [(0, 0), (2.9, 0), (60, 1)])
 def test_a_press_after_the_landing_names_it(presence, seconds, questions):
-    assert played(presence.put("white", "b1").wait(seconds).press("east-right")) == "white@b1"
+    presence.put("white", "b1").wait(seconds).press("east-right")
+    if seconds > 10:  # A stone may yet follow the press.
+        assert played(presence) == ""
+        presence.wait(6)
+    assert played(presence) == "white@b1"
     assert len(presence.said("question")) == questions
 
 

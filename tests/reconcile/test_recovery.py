@@ -4,7 +4,7 @@ import pytest
 
 from tests.reconcile.conftest import ONE_AWAY
 from tests.tabletop import Tabletop
-from tests.wording.messages import asked, last_told, told
+from tests.wording.messages import asked, last_told
 
 
 def put_down_together(table, stones):
@@ -93,13 +93,6 @@ def test_a_stone_that_moved_while_the_board_was_off_is_fetched_from_where_it_sta
     assert last_told(table, "fault")[1] == ("fix.move", {"stone": "red", "origin": "e3", "cell": "a1"})
 
 
-def test_a_turn_played_while_the_platform_was_off(linear):
-    stones = linear.stones
-    linear.lift(*stones).wait(3)
-    del stones["e5"]
-    assert put_down_together(linear, stones | {"d3": "white"}).wait(8).last_move == "white@d3xe5"
-
-
 def test_two_new_stones_that_come_back_with_the_platform_have_no_order(linear):
     stones = linear.stones
     linear.lift(*stones).wait(3)
@@ -131,23 +124,6 @@ def test_a_removal_that_was_due_is_due_again_after_a_restart(table):
     table = table.place("white", "d3").restarted().wait(10)
     assert (table.phase, table.lit("code")) == ("taking", {"b3", "c3", "d3"})
     assert table.lift("e5").sink().last_move == "white@d3xe5"
-
-
-def test_one_turn_played_while_offline_is_accepted(table):
-    assert table.unplug().phase == "offline"
-    assert table.state["lights"] == {}
-    assert table.move("a1", "a2").plug_in().wait(1).last_move == "a1-a2"
-
-
-def test_a_turn_with_a_removal_played_while_offline(table):
-    table.unplug().put("white", "d3").lift("e5").plug_in().wait(1).press("east-right").wait(5)
-    assert (table.last_move, table.said("fault")) == ("white@d3xe5", [])
-
-
-def test_two_turns_that_fit_what_happened_offline_are_asked_about():
-    table = Tabletop("linear", "red@b3 gold@c2 white@d3 blue@e5").unplug().move("c2", "c3").plug_in().wait(9)
-    assert (told(table, "question"), table.lit("ask")) == (["question.landing"], {"c2", "c3"})
-    assert table.answer("option.placed").last_move == "gold@c3xc2"
 
 
 def test_several_turns_played_while_offline_are_led_back(table):

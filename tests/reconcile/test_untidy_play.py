@@ -271,3 +271,9 @@ def test_gold_that_is_stepped_the_moment_it_is_down_makes_two_turns():
     table = Tabletop("linear", "red@b3 green@a5").put("gold", "c3", wait=0.12).move("c3", "c4").wait(1)
     table.place("red", "e1").wait(6)
     assert (table.moves, table.said("fault")) == ("red@b3 green@a5 gold@c3 c3-c4 red@e1", [])
+
+
+@pytest.mark.parametrize("chute", [0.01, 0.03, 0.06, 0.1, 0.2])
+def test_a_sink_counts_at_once_however_short_the_chute(table, chute):
+    table.place("white", "d3").lift("e5", wait=chute).sink(0.4)
+    assert table.last_move == "white@d3xe5"

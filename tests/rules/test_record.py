@@ -202,3 +202,51 @@ def test_arbitrary_bytes_give_a_game_or_a_line_and_a_cause(noise, start, dropped
         except BridgeError as error:
             outcome = error
         assert isinstance(outcome, Game) or (outcome.line and outcome.cause)
+
+
+SET = "position: red@b3 gold@c3, east 5 2 6, west 4 3 6, west to play"
+
+
+def test_a_position_stands_between_turns_and_is_written_back():
+    game = read_record(f"1. red@a1\n{SET}\n2. blue@e5 white@d3xe5")
+    assert game.state()["moves"] == ["red@a1", SET, "blue@e5", "white@d3xe5"]
+    assert (game.position.sunk()["blue"], game.undo().undo().undo().position.board()) == (3, {"a1": "red"})
+    assert read_record(write_record(game)) == game
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        SET.upper(),
+        "2. " + SET + ".",
+        SET.replace(":", "\t").replace(", ", "\t"),
+        SET.replace("@", " @ "),
+        f'"{SET}",,',
+    ],
+)
+def test_a_position_may_be_typed_loosely(typed):
+    assert read_record(typed) == read_record(SET)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    [
+        ("gold@c3", "gold@b3", "two stones on b3"),
+        ("gold@c3", "gold@f9", "f9"),
+        ("gold@c3", "pink@c3", "no pink stones"),
+        ("gold@c3", "c2-c3", "not a position"),
+        ("east 5", "east 6", "7 red"),
+        (", west to play", "", "not a position"),
+    ],
+)
+def test_a_position_that_cannot_be_names_its_line_and_the_cause(old, new, why):
+    with pytest.raises(BridgeError, match=f"line 2: .*{why}"):
+        read_record("red@a1\n" + SET.replace(old, new))
+
+
+def test_a_position_may_end_the_game_or_force_a_pass():
+    assert read_record("position: gold@c3, east 6 2 6, west 0 3 6, east to play").result.points == 1
+    boxed_in = (
+        "position: blue@a1 green@a2 red@b1 red@b2 white@b3 white@a3, east 1 3 1, west 0 0 0, west to play"
+    )
+    assert read_record(boxed_in).state()["moves"][-1] == "pass"

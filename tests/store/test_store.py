@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import sqlite3
 import tracemalloc
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -9,13 +10,15 @@ from pathlib import Path
 import pytest
 
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.rules import Game, Move
+from firmware_bridge.rules import Game, Move, Setup
 from firmware_bridge.store import database, schema
 from firmware_bridge.store import store as store_module
 from firmware_bridge.store.extra_fields import extra_fields, extra_json
 from firmware_bridge.store.store import DATABASE_NAME, Store
 from firmware_bridge.table.sitting import Player, Preferences, SeatedGame, Sitting
 from tests.store.sittings import GAMES, contents, fill, left, played, sample, save
+from tests.table.test_carrying_on import stepped_too_far
+from tests.table.test_endings import tidied, won
 
 FIXTURES = Path(__file__).parent / "databases"
 
@@ -66,7 +69,7 @@ def test_a_name_that_utf8_cannot_hold_does_not_stop_saving(reopen):
 def test_writes_are_logged_ahead_and_synced(tmp_path):
     with closing(database.Database(tmp_path / "games.db")) as file, file.writing() as connection:
         pragmas = ("journal_mode", "synchronous", "user_version")
-        assert [connection.execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas] == ["wal", 2, 2]
+        assert [connection.execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas] == ["wal", 2, 3]
 
 
 def test_a_game_without_a_turn_is_not_history(reopen):
@@ -109,6 +112,7 @@ def test_history_is_summed_up_newest_first_in_pages(reopen):
         },
         "turns": len(won.moves),
         "result": won.state()["result"],
+        "carried_on": False,
     }
     assert numbers(store.past_games(older["number"], 20)) == [3, 2, 1]
     assert numbers(store.past_games(10**30, 20)) == [5, 4, 3, 2, 1]
@@ -173,7 +177,7 @@ def test_every_version_of_the_database_has_a_fixture():
     }
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_each_version_opens_and_takes_more_turns(reopen, tmp_path, version):
     shutil.copy(FIXTURES / f"version-{version}.db", tmp_path / DATABASE_NAME)
     store = reopen()
@@ -189,6 +193,7 @@ def test_each_version_opens_and_takes_more_turns(reopen, tmp_path, version):
     assert [str(move) for move in current.game.moves] == ["red@b3", "gold@c3"]
     assert store.sitting.unfinished == Move.parse("white@d3")
     assert store.sitting.preferences == Preferences(0.5, "west", "middling", beginner=True)
+    assert bool(store.sitting.way_back) == (version > 2)
     save(store, later := replace(played("white@d3xc3", store.sitting), unfinished=None))
     assert reopen().sitting == later
     assert numbers(reopen().past_games(None, 20)) == [4, 3, 2, 1]
@@ -252,3 +257,57 @@ def test_ten_thousand_games_cost_no_more_to_open_than_thirty(tmp_path, monkeypat
     (few_steps, few_bytes), (many_steps, many_bytes) = cost(30), cost(10_000)
     assert many_steps <= 1.1 * few_steps
     assert many_bytes <= few_bytes + 100_000
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        lambda: stepped_too_far("presence").phone("carry-on", turn="west").play("e5-e4").press("undo"),
+        lambda: won("linear").press("undo").press("undo"),
+        lambda: tidied("linear").play("white@b2 green@d4"),
+    ],
+    ids=["carried on", "reopened", "tidied away"],
+)
+def test_what_is_under_way_outlasts_a_restart(reopen, table):
+    save(reopen(), sitting := table().table.view().sitting)
+    assert sitting.redo or sitting.tidied_away
+    assert reopen().sitting == sitting
+
+
+def test_history_marks_a_game_that_was_carried_on(reopen):
+    table = stepped_too_far("linear").phone("carry-on", turn="west").phone("new-game")
+    save(reopen(), table.table.view().sitting)
+    assert [game["carried_on"] for game in reopen().past_games(None, 5)] == [True]
+
+
+def test_a_reopened_game_keeps_its_result_when_the_platform_is_changed(reopen):
+    reopened = won("linear").press("undo").table.view().sitting
+    save(reopen(), reopened, reopened.fitted_to(Setup.parse("6x6")))
+    store = reopen()
+    assert (store.game(1).seated.game.result.points, store.sitting.current.east.points) == (2, 2)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "sitting SET brightness = 9e99",
+        "sitting SET brightness = -1",
+        "sitting SET previous_game = current_game",
+        """sitting SET extra = '{"announced": "red@a1"}'""",
+        """sitting SET extra = '{"redo": [{"moves": ["a5-a4"]}]}'""",
+        """sitting SET extra = '{"way_back": {"standing": [["z9", "red"]]}}'""",
+        """sitting SET extra = '{"plan": {"colours": [["a", "b"], ["c", "d"]]}}'""",
+        "players SET name = hex(zeroblob(2500000))",
+        "players SET points = -1",
+        "games SET played_at = hex(zeroblob(2500000))",
+        "games SET winner = hex(zeroblob(2500000))",
+        "games SET series = -1",
+    ],
+)
+def test_a_value_that_no_table_can_have_is_damage_and_never_reaches_one(reopen, tmp_path, damage):
+    save(reopen(), played("red@a1"))
+    with closing(sqlite3.connect(tmp_path / DATABASE_NAME)) as connection, connection:
+        connection.execute(f"UPDATE {damage}")
+    store = reopen()
+    assert store.notice
+    assert store.sitting in (None, played("red@a1"))

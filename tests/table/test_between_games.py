@@ -136,3 +136,13 @@ def test_a_stored_game_of_another_platform_is_left_in_the_history():
     stored = Sitting(SeatedGame(Game.new(Setup.parse("6x6")).play("red@f6"), number=7))
     table = Tabletop("linear", sitting=stored, stones={})
     assert (table.state["game"], table.moves, table.phase) == (8, "", "playing")
+
+
+def test_colours_that_the_settings_share_out_anew_hold_from_the_next_game():
+    house = Setup.parse(east="blue red", west="white green")
+    fresh = Tabletop("linear").table.view().sitting.fitted_to(house)
+    under_way = Tabletop("linear", "red@a1").table.view().sitting.fitted_to(house).fitted_to(house)
+    assert (fresh.current.game.setup, under_way.current.game.setup) == (house, Setup())
+    assert under_way.set_aside(house).current.game.setup == house
+    own = fresh.with_colours((("red", "white"), ("blue", "green")))
+    assert own.fitted_to(house).current.game.setup == Setup()

@@ -87,93 +87,10 @@ def test_with_no_phone_the_buttons_answer_that(button, move):
     assert table.press(button).wait(0.3).press(button).last_move == move
 
 
-def test_a_stone_placed_on_an_ignored_cell_is_asked_about_when_the_reply_comes(sensors):
-    table = Tabletop(sensors, OPENING).force("d1", 0).phone("ignore", cell="d1")
-    table.place("white", "d1").wait(1).place("green", "a5").wait(3)
-    assert (table.phase, table.lit("ask"), table.moves, table.said("fault")) == (
-        "asking",
-        {"d1"},
-        OPENING,
-        [],
-    )
-    assert table.press("east-right").wait(7).moves == f"{OPENING} white@d1 green@a5"
-
-
-def test_a_step_to_an_ignored_cell_is_asked_about(sensors):
-    table = Tabletop(sensors, OPENING).force("b1", 0).phone("ignore", cell="b1").move("a1", "b1").wait(15)
-    assert (table.lit("ask"), table.moves) == ({"a1", "b1"}, OPENING)
-    assert table.answer("option.stepped_from").last_move == "a1-b1"
-
-
-def test_a_removal_from_an_ignored_cell_is_asked_about(sensors):
-    table = (
-        Tabletop(sensors, OPENING).phone("ignore", cell="e5").place("white", "d3").lift("e5").sink().wait(2)
-    )
-    assert (told(table, "question")[0], table.moves) == ("question.unread_removal", OPENING)
-    assert table.answer("option.removed").last_move == "white@d3xe5"
-
-
-def test_a_stone_placed_on_an_ignored_cell_that_was_just_emptied_is_asked_about(sensors):
-    table = Tabletop(sensors, OPENING).phone("ignore", cell="e5").place("white", "d3").lift("e5").sink()
-    table.wait(2).answer("option.removed").wait(2).press("west-right").put("green", "e5").wait(2)
-    table.place("red", "a5").wait(3)
-    assert (table.phase, table.lit("ask"), table.said("fault")) == ("asking", {"e5"}, [])
-
-
-def test_gold_named_for_an_ignored_cell_does_not_name_the_other_sides_gold():
-    table = Tabletop("linear", OPENING).force("d1", 0).phone("ignore", cell="d1")
-    table.press("east-gold").put("gold", "d1").wait(2).put("gold", "a5").wait(3)
-    assert (table.phase, table.moves) == ("asking", OPENING)
-    assert table.answer("option.placed", cell="d1").wait(1).moves == f"{OPENING} gold@d1 gold@a5"
-
-
-def test_play_goes_on_past_a_removal_and_a_named_stone_on_an_ignored_cell():
-    table = Tabletop("linear", OPENING).phone("ignore", cell="c3").force("c3", 0).put("white", "d3")
-    table.lift("c3", wait=1).press("west-gold").put("gold", "c3").put("red", "b2").lift("e5", wait=4)
-    assert (table.phase, table.said("fault")) == ("asking", [])
-
-
-def test_a_stone_on_the_ignored_cell_just_emptied_needs_no_press_for_play_to_go_on():
-    table = Tabletop("linear", OPENING).phone("ignore", cell="c3").force("c3", 0).put("white", "d3")
-    table.lift("c3", wait=0.2).put("gold", "c3", wait=0.1).put("red", "d5").wait(8)
-    assert (table.phase, table.said("fault")) == ("asking", [])
-
-
-def test_nobody_is_blamed_for_a_stone_that_an_unseen_turn_explains_about_as_well():
-    table = Tabletop("linear", OPENING).phone("ignore", cell="d1").put("white", "a4", wait=0.4)
-    table.put("blue", "d1", wait=0.1).put("red", "d5").wait(8)
-    assert (table.phase, table.said("fault")) == ("asking", [])
-
-
 def test_a_stone_that_was_stepped_on_at_once_counts_while_an_earlier_turn_is_in_question():
     table = Tabletop("linear", f"{OPENING} white@d3xe5 gold@e2").phone("ignore", cell="a1").move("a1", "a2")
     table.wait(1).lift("e2").brush("gold", "e3", 0.33).wait(0.4).put("gold", "e4").wait(8)
     assert (table.phase, table.said("fault")) == ("asking", [])
-
-
-def test_a_turn_with_gold_is_taken_back_if_an_unseen_turn_may_have_come_before_it():
-    table = Tabletop("linear", OPENING).phone("ignore", cell="d1").put("white", "d1").wait(4)
-    table.move("c3", "c4").wait(4).put("red", "a5").wait(5)
-    assert (table.phase, table.moves) == ("asking", OPENING)
-    assert table.press("east-right").wait(3).moves == f"{OPENING} white@d1 c3-c4 red@a5"
-
-
-def test_the_unseen_turn_may_have_come_after_that_one_too():
-    table = Tabletop("linear", OPENING).phone("ignore", cell="d1").move("c3", "c4").wait(4)
-    table.put("green", "d1").wait(4).put("red", "a5").wait(5).answer("option.theirs").wait(5)
-    assert table.press("west-right").wait(3).moves == f"{OPENING} c3-c4 green@d1 red@a5"
-
-
-def test_both_sides_may_play_on_ignored_cells_one_after_the_other():
-    table = Tabletop("linear", OPENING).force("b1", 0).force("d1", 0)
-    table.phone("ignore", cell="b1").phone("ignore", cell="d1").move("a1", "b1").wait(4)
-    table.answer("option.stepped_from").wait(2).press("west-right").put("green", "d1").wait(4)
-    assert table.answer("option.placed", cell="d1").moves == f"{OPENING} a1-b1 green@d1"
-
-
-def test_turns_that_keep_clear_of_an_ignored_cell_are_not_asked_about(sensors):
-    table = Tabletop(sensors, OPENING).phone("ignore", cell="d1").play("white@d3xe5 green@a5 b3-b4 gold@e3")
-    assert (table.last_move, table.said("question")) == ("gold@e3", [])
 
 
 def test_a_removal_from_a_stuck_cell_is_entered_on_the_phone(sensors):
@@ -200,36 +117,9 @@ def test_sensors_that_fail_for_long_do_not_pile_up_work():
     assert all(len(weighed.burdens) < 10 for weighed in table.table.readings())
 
 
-def test_a_like_stone_may_follow_a_removal_on_an_ignored_cell_before_anyone_answers(sensors):
-    table = Tabletop(sensors, OPENING).phone("ignore", cell="c3").force("c3", 0)
-    table.place("white", "d3").lift("c3").wait(1)
-    table.press("west-gold").put("gold", "c3").wait(10).place("red", "a5").wait(3)
-    assert (table.phase, table.said("fault")) == ("asking", [])
-    table.answer("option.removed").wait(3)
-    assert told(table, "question")[-1] in ("question.landing", "question.by_button")
-    assert table.press("west-gold").wait(7).moves == f"{OPENING} white@d3xc3 gold@c3 red@a5"
-
-
 def test_no_reading_forgets_an_announced_turn_because_the_sensor_under_it_fails():
     table = Tabletop("linear", OPENING).put("white", "d1").phone("ignore", cell="d1").wait(1)
     assert table.table.readings()[0].reading.last.number == 1
-
-
-@pytest.mark.parametrize("presses", [["east-left"], ["east-gold", "east-left"]])
-def test_a_press_that_names_a_stone_is_never_taken_for_an_answer(presses):
-    table = Tabletop("linear", OPENING).force("b1", 0).phone("ignore", cell="b1").lift("a1").wait(15)
-    assert (table.phase, table.lit("ask")) == ("asking", {"a1", "b1"})
-    for button in presses:
-        table.press(button).wait(0.3)
-    assert table.put("red", "a1").put("red", "b1").wait(8).moves == OPENING
-    assert table.answer("option.placed", cell="b1").last_move == "red@b1"
-
-
-def test_two_presses_can_deny_the_very_stone_that_their_button_names():
-    table = Tabletop("linear", OPENING).force("d1", 0).phone("ignore", cell="d1").press("east-gold").wait(3)
-    assert table.lit("ask") == {"d1"}
-    table.press("east-gold").wait(0.3).press("east-gold").wait(10)
-    assert (table.phase, table.moves) == ("playing", OPENING)
 
 
 def test_an_ordinary_step_beside_an_ignored_cell_is_not_asked_about(sensors):
@@ -247,47 +137,8 @@ def test_a_question_about_an_ignored_cell_outlasts_a_step_of_the_same_stone():
 
 def test_a_removal_that_was_seen_stands_when_its_sensor_fails_and_the_turn_is_read_again():
     table = Tabletop("linear", OPENING).lift("c3", wait=0.4).force("d3", -80).wait(4)
-    table.phone("ignore", cell="c3").wait(3).force("d3", -105).wait(2).put("gold", "e1").wait(3)
-    assert (table.moves, table.said("undo")) == (f"{OPENING} white@d3xc3 gold@e1", [])
-
-
-@pytest.mark.parametrize("cell", ["c3", "e5"])
-def test_a_removal_from_an_ignored_cell_is_asked_about_though_nothing_follows_it(sensors, cell):
-    table = Tabletop(sensors, OPENING).phone("ignore", cell=cell).place("white", "d3").lift(cell).wait(15)
-    assert table.answer("option.removed").wait(5).last_move == f"white@d3x{cell}"
-
-
-def test_players_who_say_that_they_are_still_choosing_may_remove_another_stone(sensors):
-    table = Tabletop(sensors, OPENING).phone("ignore", cell="c3").place("white", "d3").wait(15)
-    table.answer("option.no").wait(30).lift("e5").sink().wait(2)
-    assert (table.last_move, len(table.said("question")), table.said("fault")) == ("white@d3xe5", 1, [])
-
-
-@pytest.mark.parametrize("cell", ["c3", "e5"])
-def test_players_who_say_that_they_are_still_choosing_may_remove_that_stone_after_all(sensors, cell):
-    table = Tabletop(sensors, OPENING).phone("ignore", cell=cell).place("white", "d3").wait(15)
-    table.answer("option.no").wait(10).lift(cell)
-    (table.sink() if cell == "e5" else table).wait(3).place("green", "a5").wait(8)
-    assert table.answer("option.removed").wait(1).moves == f"{OPENING} white@d3x{cell} green@a5"
-
-
-def test_a_stone_that_is_sunk_from_an_ignored_cell_before_the_landing_is_soon_asked_about(sensors):
-    table = Tabletop(sensors, OPENING).phone("ignore", cell="e5").lift("e5").sink(0.5).place("white", "d3")
-    assert table.wait(4).answer("option.removed").wait(1).last_move == "white@d3xe5"
-
-
-def test_a_step_that_is_moved_on_to_an_ignored_cell_is_asked_about(sensors):
-    table = Tabletop(sensors, OPENING).force("b1", 0).phone("ignore", cell="b1")
-    table.move("a1", "a2").wait(0.5).move("a2", "b1").wait(8)
-    assert (table.moves, table.said("fault")) == (OPENING, [])
-    assert table.answer("option.stepped_from").last_move == "a1-b1"
-
-
-def test_a_placed_stone_that_is_moved_on_to_an_ignored_cell_is_asked_about(sensors):
-    table = Tabletop(sensors, OPENING).force("d1", 0).phone("ignore", cell="d1")
-    table.place("white", "e1").wait(0.5).move("e1", "d1").wait(8)
-    assert (table.moves, table.said("fault")) == (OPENING, [])
-    assert table.answer("option.placed", cell="d1").last_move == "white@d1"
+    table.phone("ignore", cell="c3").wait(3).force("d3", -105).wait(2).put("blue", "e1").wait(3)
+    assert (table.moves, table.said("undo")) == (f"{OPENING} white@d3xc3 blue@e1", [])
 
 
 @pytest.mark.parametrize("by_hand", [False, True])
@@ -302,7 +153,7 @@ def test_a_stone_that_left_an_ignored_cell_is_not_waited_for_once_that_is_read_a
 
 def test_a_switch_that_sticks_is_not_well_once_the_game_agrees_with_it():
     table = Tabletop("presence", OPENING).phone("ignore", cell="e5").force("e5", 0).wait(20)
-    table.place("white", "d3").lift("e5").sink().wait(2).answer("option.removed").wait(10)
+    table.place("white", "d3").lift("e5").sink().phone("move", move="white@d3xe5").wait(10)
     assert (table.last_move, table.state["ignored"]) == ("white@d3xe5", ["e5"])
 
 
@@ -311,9 +162,9 @@ def test_a_stuck_switch_is_not_well_because_it_differed_when_readings_began(cell
     table = Tabletop("presence", OPENING).phone("ignore", cell=cell).unplug().force(cell, level).wait(1)
     table.plug_in()
     if level:
-        table.move("a1", "a2").wait(15).answer("option.stepped_from")
+        table.move("a1", "a2").phone("move", move="a1-a2")
     else:
-        table.place("white", "d3").lift("e5").sink().wait(2).answer("option.removed")
+        table.place("white", "d3").lift("e5").sink().phone("move", move="white@d3xe5")
     assert (len(table.wait(10).moves.split()), table.state["ignored"]) == (5, [cell])
 
 
@@ -339,57 +190,21 @@ def test_two_steps_of_one_stone_have_answers_that_differ():
     table.force("c2", 0).move("c2", "c3").wait(0.6).move("c3", "d3").wait(3)
     labels = [option["label"] for option in table.state["question"]["options"]]
     assert len(set(labels)) == len(labels)
-    assert table.answer("option.stepped_to", cell="c3").wait(1).moves.endswith("c2-c3 c3-d3")
+    assert table.answer("option.stepped_to", cell="c3").play("red@e3").moves.endswith("c2-c3 c3-d3 red@e3")
 
 
 def test_nudging_a_stone_that_came_unseen_does_not_rename_the_one_that_stood_there_before():
     table = Tabletop("linear", "red@b3 blue@e5").play("gold@c3 green@a5").force("c3", 445)
-    table.phone("ignore", cell="c3").put("white", "d3").lift("c3").wait(8).answer("option.removed").wait(1)
-    table.press("west-left").put("blue", "c3").wait(3).answer("option.placed").force("c3", 0).wait(1)
+    table.phone("ignore", cell="c3").put("white", "d3").lift("c3").phone("move", move="white@d3xc3").wait(1)
+    table.put("blue", "c3").wait(3).phone("move", move="blue@c3").force("c3", 0).wait(1)
     moves = table.force("c3", 200).wait(1).phone("ignore", cell="c3", on=False).wait(8).moves
     table.force("c3", 250).wait(3).put("red", "a1").wait(3)
     assert (table.moves, table.said("undo")) == (f"{moves} red@a1", [])
 
 
-def test_a_question_about_an_unseen_removal_names_its_turn():
-    table = (
-        Tabletop("linear", OPENING).phone("ignore", cell="e5").place("white", "d3").lift("e5").sink().wait(2)
-    )
-    params = table.state["question"]["message"]["params"]["parts"][0]["params"]
-    assert (params["side"], params["target"], params["cell"]) == ("east", "d3", "e5")
-
-
-def test_a_stone_may_be_placed_on_an_ignored_cell_after_the_players_have_said_that_none_was():
-    table = Tabletop("linear", OPENING).force("d1", 0).phone("ignore", cell="d1")
-    table.press("east-right").wait(8).answer("option.no").wait(8)
-    table.press("east-right").put("white", "d1").wait(2).put("green", "a5").wait(4)
-    assert (table.phase, table.said("fault")) == ("asking", [])
-    assert table.answer("option.placed", cell="d1").wait(1).moves == f"{OPENING} white@d1 green@a5"
-
-
-def test_a_stone_may_step_to_an_ignored_cell_after_the_players_have_said_that_it_had_not():
-    table = Tabletop("linear", OPENING).force("b1", 0).phone("ignore", cell="b1")
-    table.lift("a1", wait=15).answer("option.no").wait(2).put("red", "b1").wait(2).put("green", "a5").wait(4)
-    assert (table.phase, table.said("fault")) == ("asking", [])
-    assert table.answer("option.stepped_from").wait(1).moves == f"{OPENING} a1-b1 green@a5"
-
-
-def test_a_step_from_one_ignored_cell_to_another_is_asked_about():
-    table = Tabletop("linear", OPENING).phone("ignore", cell="a1").phone("ignore", cell="b1")
-    table.force("a1", 0).force("b1", 0).move("a1", "b1").wait(2).put("green", "a5").wait(8)
-    assert table.answer("option.stepped_from").wait(1).moves == f"{OPENING} a1-b1 green@a5"
-
-
-def test_a_removal_that_the_players_have_confirmed_outlasts_their_next_answer():
-    table = Tabletop("linear", f"{OPENING} a1-a2 gold@c4").force("c3", 445).phone("ignore", cell="c3")
-    table.place("white", "d3").lift("c3").wait(8).answer("option.removed").wait(1)
-    table.lift("c4", wait=15).answer("option.no").wait(1)
-    assert table.last_move == "white@d3xc3"
-
-
 def test_nothing_is_asked_about_a_cell_that_is_read_again_and_its_turns_stand():
     table = Tabletop("linear", f"{OPENING} a1-a2 gold@e4").phone("ignore", cell="e5").force("e5", 0)
-    table.place("white", "d3").lift("e5").sink().wait(2).answer("option.removed").wait(1).lift("e4", wait=15)
+    table.place("white", "d3").lift("e5").sink().phone("move", move="white@d3xe5").wait(1).lift("e4", wait=15)
     assert (table.state["ignored"], table.phase, table.last_move) == ([], "playing", "white@d3xe5")
 
 
@@ -407,6 +222,63 @@ def test_a_step_from_an_ignored_cell_can_be_confirmed_after_the_cell_is_read_aga
 
 def test_a_lift_at_the_moment_that_an_emptied_cell_is_read_again_is_no_upset(sensors):
     table = Tabletop(sensors, f"{OPENING} a1-a2 blue@e4").phone("ignore", cell="e5")
-    table.place("white", "d3").lift("e5").sink().wait(2).answer("option.removed").wait(0.5)
+    table.place("white", "d3").lift("e5").sink().phone("move", move="white@d3xe5").wait(0.5)
     table.phone("ignore", cell="e5", on=False).move("e4", "e5").wait(4)
     assert (table.state["moves"][-2:], table.said("fault")) == (["white@d3xe5", "e4-e5"], [])
+
+
+def unread(sensors, cell, opening=OPENING):
+    return Tabletop(sensors, opening).force(cell, 0).phone("ignore", cell=cell).wait(1)
+
+
+@pytest.mark.parametrize("move", ["white@b1", "a1-b1"])
+def test_a_turn_to_an_ignored_cell_is_never_guessed_and_counts_once_it_is_entered(sensors, move):
+    table = unread(sensors, "b1").play(move).wait(20)
+    assert (table.moves, asked(table)[-1]) == (OPENING, ("prompt.enter_on_phone", {"cells": ["b1"]}))
+    assert table.phone("move", move=move).play("green@a5").moves == f"{OPENING} {move} green@a5"
+
+
+def test_the_reply_to_a_turn_that_is_entered_late_is_asked_about_and_its_cell_is_still_read():
+    table = unread("linear", "d1").put("white", "d1").put("green", "a5").wait(4)
+    assert asked(table)[-1] == ("prompt.enter_on_phone", {"cells": ["d1"]})
+    table.phone("move", move="white@d1").wait(1)
+    assert (table.state["ignored"], table.lit("ask")) == (["d1"], {"a5"})
+    assert table.play("red@b2").moves == f"{OPENING} white@d1 green@a5 red@b2"
+
+
+@pytest.mark.parametrize("reply", ["gold@a5", "c3-c4"])
+def test_gold_is_not_given_to_a_side_that_may_have_played_on_an_ignored_cell(reply):
+    table = unread("linear", "d1").press("east-gold").put("gold", "d1").wait(2).play(reply)
+    assert (table.phase, table.moves) == ("asking", OPENING)
+    assert table.phone("move", move="gold@d1").wait(1).phone("answer", option=0).last_move == reply
+
+
+def test_a_table_with_no_phone_plays_around_an_ignored_cell(sensors):
+    turns = "white@d3xe5 green@a5 c3-c4 gold@e3 b3-b4 blue@e1"
+    table = unread(sensors, "d1").play(turns, "east")
+    assert (table.moves, table.said("fault")) == (f"{OPENING} {turns}", [])
+
+
+def test_a_press_that_names_a_stone_is_never_taken_for_an_answer_but_two_are():
+    table = unread("linear", "d1").move("c3", "c4").wait(4).press("east-left").wait(2)
+    assert (table.phase, table.moves) == ("asking", OPENING)
+    assert table.press("east-left").wait(0.3).press("east-left").last_move == "c3-c4"
+
+
+def test_a_stone_in_the_next_players_hand_is_not_taken_for_one_removed_from_an_ignored_cell(sensors):
+    opening = f"{OPENING} a1-a2 green@a5"
+    table = unread(sensors, "e5", opening).place("white", "d3").lift("e5", wait=1).lift("a5", wait=20)
+    assert (table.moves, told(table, "question")[0]) == (opening, "question.removal")
+    table.put("green", "a5").phone("move", move="white@d3xe5")
+    assert table.play("a5-a4").moves == f"{opening} white@d3xe5 a5-a4"
+
+
+def test_the_chamber_is_witness_to_a_removal_beside_an_ignored_stone(sensors):
+    table = unread(sensors, "e5", f"{OPENING} a1-a2 green@a5").play("white@d3xa5")
+    assert (table.last_move, table.said("question")) == ("white@d3xa5", [])
+
+
+@pytest.mark.parametrize("seconds", [12, 60])
+def test_a_press_belongs_to_the_stone_that_follows_it_and_not_to_a_switch_that_has_stuck(seconds):
+    table = Tabletop("presence", OPENING).force("e1", 1).wait(seconds).play("white@b1 green@a5")
+    assert (table.moves, table.state["ignored"]) == (f"{OPENING} white@b1 green@a5", ["e1"])

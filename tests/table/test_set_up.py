@@ -105,7 +105,7 @@ def test_a_new_turn_ends_the_offer():
     ids=["won", "resigned", "set aside", "passed"],
 )
 def test_redo_restores_whatever_undo_took(ended):
-    table = ended()
+    table = ended().wait(16)
     before = table.table.view().sitting
     assert table.phone("undo").phone("redo").table.view().sitting == before
 

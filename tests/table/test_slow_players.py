@@ -1,4 +1,4 @@
-"""Tidy players who stop to think at any point of a turn, and answer there and then about ignored cells."""
+"""Tidy players who stop to think at any point of a turn, and enter the turns that use ignored cells."""
 
 from random import Random
 from types import SimpleNamespace
@@ -24,26 +24,24 @@ class SlowPlayers:
         """The part of this turn that has been played."""
 
     def play(self):
-        # A turn on an ignored cell that was denied just before shows only when the next one begins.
-        while not self.game.result and (len(self.game.moves) < TURNS or self._ends_unseen()):
+        while not self.game.result and len(self.game.moves) < TURNS:
             move = casual_move(self.game, self.chance)
             if move != PASS:
                 self._land(move)
                 self._remove(move)
             self.game, self.so_far = self.game.play(move), None
+            unseen = {move.origin, move.target, *move.removals}.intersection(self.ignored)
+            if unseen and len(self.table.wait(2).state["moves"]) < len(self.game.moves):
+                self.table.phone("move", move=str(move))
             self._think(self.chance.choice((2, 15)))
         self._think(15)
         return self
-
-    def _ends_unseen(self):
-        last = self.game.moves[-1]
-        return not {last.target, *last.removals}.isdisjoint(self.ignored)
 
     def _land(self, move):
         table, stone = self.table, move.stone or self.game.position.stone_at(move.origin)
         if move.origin:
             table.lift(move.origin)
-        elif table.sensors == "presence" or move.target in self.ignored:
+        elif table.sensors == "presence":
             table.press(button_for(table.setup, self.game.turn, stone))
         self._think(self.chance.choice((0.3, 15)))
         table.put(stone, move.target)

@@ -73,15 +73,6 @@ def test_a_stone_may_be_named_while_the_last_one_is_being_put_back():
     assert table.put("red", "b3").put("white", "a1").last_move == "white@a1"
 
 
-def test_each_of_two_like_stones_is_fetched_from_where_it_has_stepped_to(sensors):
-    steps = "a1-b2 e5-e4 c2-b1 e4-e5 b2-c3 e5-e4"
-    table = Tabletop(sensors, f"red@a1 blue@e5 red@c2 green@a5 {steps}")
-    for _ in steps.split():
-        table.phone("undo")
-    sources = {fix["cell"]: fix["from"] for fix in table.state["fixes"] if fix["do"] == "put"}
-    assert sources == {"a1": "c3", "c2": "b1", "e5": "e4"}
-
-
 def test_a_stone_that_is_put_back_far_off_centre_passes_for_its_kind():
     table = Tabletop("linear", "red@a1 blue@e5 a1-a2 e5-e4").press("undo").lift("e4")
     assert table.force("e5", 125).wait(2).phase == "playing"

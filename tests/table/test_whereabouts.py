@@ -1,8 +1,13 @@
 """After an undo, the way back says where each stone is."""
 
+from collections import Counter
+from random import Random
+
+import pytest
+
 from tests.table.games import ALL_BUT_THE_LAST
 from tests.tabletop import Tabletop
-from tests.wording.messages import last_told
+from tests.wording.messages import asked, last_told, parts
 
 ONE_AWAY = "red@b3 gold@c3 red@a1 blue@e5 gold@e1 green@a5"
 
@@ -30,11 +35,6 @@ def test_of_two_like_stones_one_is_on_a_cell_and_one_in_the_chamber(sensors):
 def test_it_stays_right_when_stones_are_moved_between_the_undos(sensors):
     table = undo(undo(two_blues(sensors), 2).move("a4", "a5"))
     assert puts(table) == {"b5": "chamber"}
-
-
-def test_the_nearer_stone_is_not_mistaken_for_the_one_that_stepped(sensors):
-    table = Tabletop(sensors, "red@b3 blue@a5 gold@c3 blue@b5").play("white@d3xb5 a5-b4")
-    assert puts(undo(table, 2)) == {"a5": "b4", "b5": "chamber"}
 
 
 def test_a_like_stone_that_stepped_onto_the_emptied_cell_may_stay_there(sensors):
@@ -73,3 +73,58 @@ def test_a_stone_that_stepped_to_an_ignored_cell_is_fetched_from_there(sensors):
     table = undo(Tabletop(sensors, ONE_AWAY).play("a1-a2").phone("ignore", cell="a2"))
     assert puts(table) == {"a1": "a2"}
     assert ("fix.move", {"stone": "red", "origin": "a2", "cell": "a1"}) in last_told(table, "undo")
+
+
+def test_a_sink_that_is_redone_is_asked_for_and_then_undone_again(sensors):
+    table = undo(Tabletop(sensors, ONE_AWAY).play("white@d3xe5")).obey_all().phone("redo")
+    assert last_told(table, "notice")[0] == ("fix.sink", {"stone": "blue", "cell": "e5"})
+    assert (undo(table).phase, last_told(table, "undo")[1:]) == ("playing", [])
+
+
+def test_once_the_chamber_is_emptied_its_stones_are_to_go_back_in(sensors):
+    table = Tabletop(sensors, ALL_BUT_THE_LAST).play("b2-b3xd1xd2xd3")
+    undo(table.lift(*table.stones).wait(2))
+    assert set(puts(table).values()) == {"reserve"}
+    errands = {
+        params["stone"]: params["n"] for key, params in last_told(table, "undo") if key == "fix.to_chamber"
+    }
+    assert errands == {stone: count for stone, count in table.state["sunk"].items() if count}
+
+
+class Family:
+    """They do just as they are told, and keep count of what lies in the chamber."""
+
+    def __init__(self, table):
+        self.table, self.chamber = table, Counter(table.state["sunk"])
+
+    def obey(self):
+        table = self.table
+        errands = [it for it in parts(table.events[-1]["message"]) if it[0].startswith("fix.to_")]
+        while table.state["fixes"]:
+            key, told = asked(table)[0]
+            if key in ("fix.move", "fix.lift", "fix.sink"):
+                cell = told.get("origin", told["cell"])
+                assert table.stones[cell] == told["stone"]
+                table.lift(cell, wait=0.4)
+            self.chamber[told["stone"]] += (key == "fix.sink") - (key == "fix.from_chamber")
+            if key not in ("fix.lift", "fix.sink"):
+                assert told["cell"] not in table.stones
+                table.put(told["stone"], told["cell"])
+            assert min(self.chamber.values()) >= 0
+        for key, told in errands:
+            self.chamber[told["stone"]] += told["n"] if key == "fix.to_chamber" else -told["n"]
+        table.wait(6)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_whoever_does_as_they_are_told_has_every_stone_where_the_game_has_it(sensors, seed):
+    chance, table = Random(seed), Tabletop(sensors, ALL_BUT_THE_LAST)
+    family = Family(table)
+    for _ in range(6):
+        for _ in range(chance.randint(1, 5)):
+            redo = table.state["can_redo"] and chance.random() < 0.4
+            table.phone("redo" if redo else "undo").wait(0.3)
+        if chance.random() < 0.3:
+            table.cut_the_power().phone("undo")
+        family.obey()
+        assert (table.stones, family.chamber) == (table.state["board"], Counter(table.state["sunk"]))

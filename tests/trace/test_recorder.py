@@ -36,8 +36,7 @@ def test_an_evening_with_everything_in_it(sensors):
     table.press("undo").obey_all().phone("resign", side="west").press("undo", seconds=2.5).obey_all()
     table.phone("colours", east=["blue", "red"], west=["green", "white"]).play("blue@a1")
     table.unplug().put("gold", "c3").wait(5).plug_in().wait(5)
-    if table.state["question"]:
-        table.answer("option.stone", stone="gold")
+    table.answer("option.placed" if sensors == "linear" else "option.stone", stone="gold")
     table.force("e5", 0).put("red", "e5").phone("move", move="red@e5").phone("computer", side="west")
     for move in (None, Move.parse("white@b2")):
         table.table.found(table.now, table.table.view().search.number, move)
@@ -78,7 +77,7 @@ def test_a_table_that_never_rests_is_still_bounded():
         table.force("e5", 1, 0.03).wait(0.1)
     trace = "".join(table.table.recording())
     assert len(trace) < 4 * REELS * 1000
-    assert replay(trace).state["prompt"] == table.state["prompt"]
+    assert replay(trace).state["question"]["cells"] == table.state["question"]["cells"] == ["c3"]
 
 
 def test_a_recording_that_begins_after_a_restart(sensors):

@@ -58,7 +58,8 @@ def test_a_trace_as_people_save_it(tmp_path, data):
 
 def test_a_typographic_minus():
     header = json.dumps(LINEAR | {"signature": SIGNATURE}).replace("-", "\u2212")
-    assert replay(header + '\n{"t": 1, "cells": {"a1": 400}}\n{"t": 2}').state["moves"] == ["white@a1"]
+    lines = '\n{"t": 0, "cells": {"a1": 512}}\n{"t": 1, "cells": {"a1": 400}}\n{"t": 2}'
+    assert replay(header + lines).state["moves"] == ["white@a1"]
 
 
 @pytest.mark.parametrize("kept", range(1, 28))

@@ -64,3 +64,33 @@ def test_explain_gives_the_best_readings_and_what_each_paid_for():
     )
     text = CliRunner().invoke(main, ["replay", trace, "--explain"]).stdout
     assert all(item["for"] in text for item in second["paid"])
+
+
+def said(state, kind):
+    return " ".join(event["text"] for event in state["events"] if event["event"] == kind)
+
+
+def test_blank_first_scans_leave_the_removal_due():
+    state = replayed(SAMPLES / "field" / "first-scans-blank.jsonl")
+    assert (state["phase"], said(state, "move")) == ("taking", "")
+
+
+def test_nothing_is_played_on_a_switch_that_has_stuck_closed():
+    state = replayed(SAMPLES / "field" / "switch-sticks-closed.jsonl")
+    assert state["moves"] == ["red@b3", "gold@c3", "red@a1", "blue@e5"]
+
+
+@pytest.mark.parametrize(
+    ("name", "last", "phase", "fault"),
+    [
+        ("last-victim-put-back", "e3-d3xe1", "playing", ""),
+        ("stepped-gold-taken", "green@e5", "fixing", "was just played, and may not be taken"),
+        ("two-sunk-for-one-code", "gold@b1xa5", "fixing", "out of the chamber"),
+        ("resign-just-after-a-landing", "gold@c3", "over", ""),
+        ("off-centre-gold-then-a-phone-turn", "green@e5", "playing", ""),
+    ],
+)
+def test_endings(name, last, phase, fault):
+    state = replayed(SAMPLES / "endings" / f"{name}.jsonl")
+    assert (state["moves"][-1], state["phase"], "c3" in state["ignored"]) == (last, phase, False)
+    assert fault in said(state, "fault") if fault else not said(state, "fault")

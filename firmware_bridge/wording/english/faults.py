@@ -3,7 +3,7 @@
 TEMPLATES: dict[str, str | tuple[str, str]] = {
     "fault.rule": "{why:capital}.",
     "fault.platform_turned": "The sun platform is turned round. Lift it off, and put it back the right way.",
-    "fault.platform_off": "The sun platform is off, or its stones are. Put it back as it was.",
+    "fault.platform_off": "The platform is empty. Put it back as it was, or begin a new game on it.",
     "fault.knocked": "Stones were knocked out of place.",
     "fault.unfinished_game": "A game is unfinished. Put its stones back to resume it, or start a new game.",
     "fault.differs": "The stones on the platform differ from the game.",
@@ -26,6 +26,7 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "fault.stuck_sensor": "If {cells} is right as it is, its sensor is stuck: ignore it on the phone.",
     "fix.move": "Move the {stone} from {origin} back to {cell}.",
     "fix.lift": "Lift the {stone} from {cell}.",
+    "fix.sink": "Sink the {stone} from {cell} in the chamber.",
     "fix.from_chamber": "Take the {stone} out of the chamber and put it on {cell}.",
     "fix.from_reserve": "Take the {stone} from the reserve and put it on {cell}.",
     "fix.put": "Put the {stone} back on {cell}.",
@@ -33,6 +34,10 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "fix.to_reserve": (
         "Return the {stone} from the chamber to {side}'s reserve.",
         "Return {n:words} {stone} stones from the chamber to {side}'s reserve.",
+    ),
+    "fix.to_chamber": (
+        "Put one {stone} stone from {side}'s reserve into the chamber.",
+        "Put {n:words} {stone} stones from {side}'s reserve into the chamber.",
     ),
     "fix.all_right": "The platform is right again.",
 }

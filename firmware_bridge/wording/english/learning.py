@@ -12,6 +12,7 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "exercise.unknown": "There is no lesson or puzzle {typed}.",
     "exercise.finish_turn": "Finish the turn first, or cancel it with undo.",
     "exercise.leave_first": "Leave the lesson or the puzzle first.",
+    "exercise.put_back_first": "Put your game's stones back first.",
     "exercise.not_now": "No turn is to be played just now.",
     "lesson.title": "Lesson, step {number} of {steps}",
     "lesson.misfit": "The lesson needs the nine cells from b2 to d4, which this platform lacks.",

@@ -5,6 +5,7 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "question.landing.or": "{first}, or {last}",
     "question.landing.place": "place {stone} on {cell}",
     "question.landing.step": "step from {origin} to {cell}",
+    "question.landing.removing": "{turn}, and remove the stone on {cells}",
     "question.landing.moved": "move it there from {origin}",
     "question.which_stone": "Which stone did {side} place on {cell}?",
     "question.which_stone_or_whose": (
@@ -15,15 +16,13 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
         "The sensor on {cell} flickers. Did {side} remove the {stone} there after playing on {target}?"
     ),
     "question.put_back": "Was the {stone} put back on {cell}, or is this {side}'s turn?",
-    "question.which_stone_unread": "The sensor on {cell} is not read. Which stone did {side} place there?",
-    "question.removal": "Was the {stone} on {cell} removed?",
-    "question.unread_removal": (
-        "The sensor on {cell} is not read. Did {side} remove the {stone} there after playing on {target}?"
-    ),
+    "question.removal": "Did {side} remove the {stone} on {cell} after playing on {target}?",
+    "question.unwatched": "The board did not see that happen.",
     "question.by_button": (
         "With no phone, press one of {side}'s buttons twice. From the left they say: {answers:or}."
     ),
     "option.no": "No",
+    "option.no_turn": "No turn was played",
     "option.theirs": "It is {side}'s",
     "option.stone": "{stone:capital}",
     "option.no_stone": "No stone is on {cell}",

@@ -3,9 +3,9 @@
 TEMPLATES: dict[str, str | tuple[str, str]] = {
     "sensors.broken": (
         "The sensor on {cells} gives a reading that no stone can, so a wire may be loose. "
-        "Play on, and press a stone's button when you place it there.",
+        "Play around that, or enter a turn there on the phone.",
         "The sensors on {cells} give readings that no stone can, so wires may be loose. "
-        "Play on, and press a stone's button when you place it there.",
+        "Play around that, or enter a turn there on the phone.",
     ),
     "sensors.several_broken": (
         "The sensors on {cells} give readings that no stone can. If gold stands there, lift it. "

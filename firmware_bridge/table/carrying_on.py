@@ -1,0 +1,105 @@
+"""The stones have the last word: the game goes on from them, and none has to move."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from firmware_bridge.errors import BridgeError, quoted
+from firmware_bridge.message import Message
+from firmware_bridge.reconcile.reconciler import Account
+from firmware_bridge.reconcile.way_back import Standing
+from firmware_bridge.rules import SIDES, Game, Position, SetPosition, Side, Stone, other
+from firmware_bridge.table import words
+from firmware_bridge.table.assuming import best_guess, first_fitting
+from firmware_bridge.table.referee import Referee
+
+UNKNOWN = "unknown"
+
+
+def assumed(referee: Referee, turn: Side | None, board: Standing | None) -> dict[str, Any]:
+    """What `carry_on` would make of the stones, for the page to show first."""
+    game, standing, accounts = _game_meant(referee), _standing(referee, board), _accounts(referee)
+    if not turn:
+        likeliest = first_fitting((account.position for account in accounts), standing, None)
+        # An odd number of new stones says that an odd number of turns were missed.
+        odd = len(standing.keys() - game.position.board().keys()) % 2
+        turn = likeliest.turn if likeliest else other(game.position.turn) if odd else game.position.turn
+    position = _guess(game, standing, turn, accounts)
+    return {
+        "turn": turn,
+        "board": position.board(),
+        "unknown": [cell for cell in sorted(standing) if not standing[cell]],
+        "reserves": {side: position.reserve(side) for side in SIDES},
+    }
+
+
+def carry_on(
+    referee: Referee,
+    turn: Side,
+    board: Standing | None = None,
+    reserves: Mapping[Side, Mapping[Stone, int]] | None = None,
+) -> None:
+    """What is left out is assumed. Raises BridgeError, and changes nothing, if the set has no such stones."""
+    game, standing, accounts = _game_meant(referee), _standing(referee, board), _accounts(referee)
+    guess, given = _guess(game, standing, turn, accounts), reserves or {}
+    for side, counts in given.items():
+        if foreign := sorted(counts.keys() - {*game.setup.code(side)}):
+            raise BridgeError(Message("refused.no_such_stone", side=side, typed=quoted(foreign[0])))
+    reserves = {side: {**guess.reserve(side), **given.get(side, {})} for side in SIDES}
+    entry = SetPosition.of(game.setup, guess.board(), reserves, turn)
+    position, before, unfinished = entry.position(game.setup), game.position, referee.reconciler.unfinished
+    account = next((it for it in accounts if it.position[1:] == position[1:]), None)
+    unread = sorted((referee.reconciler.standing.keys() ^ standing.keys()) - referee.ignored.cells)
+    referee.ignore(unread, words.see_that(position, unread))
+    if unfinished and turn == before.turn and position.board() == before.after(unfinished).board():
+        referee.restore(position.board(), before.sunk(), unfinished)  # Its removal is still to be made.
+        return
+    taken_back = account.taken_back if account else int(game is not referee.game)
+    if taken_back:
+        referee.take_back(taken_back, Message("carry_on.corrected"))
+    finished = referee.sitting.finished
+    for move in account.turns if account else (entry,):
+        referee.play(move, corrected=bool(taken_back))
+    if account:
+        referee.tell_of_carrying_on(before, position)
+    if not referee.sitting.previous:
+        referee.sitting = replace(referee.sitting, finished=finished)
+    referee.coach = None
+    referee.restore(position.board(), position.sunk())
+
+
+def _guess(game: Game, standing: Standing, turn: Side, accounts: list[Account]) -> Position:
+    live = (account.position for account in accounts)
+    return first_fitting(live, standing, turn) or best_guess(game, standing, turn)
+
+
+def _game_meant(referee: Referee) -> Game:
+    """After a result it is the finished game while most of that still stands, and otherwise the next."""
+    last, standing = referee.sitting.on_show.game, referee.reconciler.standing
+    if last.result and referee.clearing and not referee.hurry:
+        board = last.position.board()
+        if 2 * sum(standing.get(cell, "") in (None, stone) for cell, stone in board.items()) > len(board):
+            return last
+    return referee.game
+
+
+def _accounts(referee: Referee) -> list[Account]:
+    """Those of the game that is meant. Whoever carries on after its end denies that end."""
+    accounts = list(referee.reconciler.accounts())
+    if _game_meant(referee) is not referee.game:
+        return [account for account in accounts if account.taken_back]
+    return [] if referee.reconciler.last_turn_open else accounts
+
+
+def _standing(referee: Referee, board: Standing | None) -> Standing:
+    """The players' word, or else the sensors'. On a cell that is not read stands what the game has there."""
+    setup, ignored, wanted = referee.game.setup, referee.ignored.cells, _game_meant(referee).position.board()
+    if board is None:
+        seen = {cell: stone for cell, stone in referee.reconciler.standing.items() if cell not in ignored}
+        return seen | {cell: wanted[cell] for cell in ignored if cell in wanted}
+    for cell, stone in board.items():
+        if cell not in setup.platform:
+            raise BridgeError(Message("refused.no_such_cell", typed=quoted(cell)))
+        if stone not in (None, UNKNOWN, *setup.kinds):
+            raise BridgeError(Message("position.no_such_kind", stone=quoted(stone or ""), stones=setup.kinds))
+    return {cell: None if stone == UNKNOWN else stone for cell, stone in board.items()}
