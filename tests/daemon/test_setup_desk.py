@@ -96,3 +96,12 @@ def test_the_demo_s_stones_keep_their_magnets_when_the_colours_change(tmp_path):
     before = signature()
     choose(source.survey().settings, {"game.east": "blue white", "game.west": "rot green"})
     assert signature() == {kind.replace("red", "rot"): usual for kind, usual in before.items()}
+
+
+def test_the_same_colours_shared_out_differently_are_in_force_after_a_restart_too(tmp_path):
+    with Demo(tmp_path, "--new-board") as demo:
+        shared = {"game.east": "green red", "game.west": "white blue"}
+        assert demo.post("/api/setup/settings", shared).status == 200
+        demo.wait(lambda state: state["setup"]["east"] == ["green", "red"])
+        demo.restart()
+        assert demo.state()["setup"]["west"] == ["white", "blue"]
