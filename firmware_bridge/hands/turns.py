@@ -48,6 +48,8 @@ def play_turn(scene: Scene, naming: Naming, t: float, move: Move) -> Generator[f
         t = max(t, _remove(scene, lifted, victims.pop(), turn))
     elif victims and turn.named <= t:
         t = yield from mischief.while_a_removal_is_due(scene, t, move)
+    if victims and temper.chance_of("qualms") and position.after(move).defeated():
+        t = _qualms(scene, max(t, turn.landed), victims)
     for victim in victims:
         t = _change_of_mind(scene, max(t, turn.landed) + temper.span(0.8, 0.5), move)
         t = _remove(scene, t, victim, turn)
@@ -69,6 +71,18 @@ def _change_of_mind(scene: Scene, t: float, move: Move) -> float:
     if temper.chance.random() < 0.1:
         hands.pulse(t + temper.chance.uniform(0, seconds))
     return hands.put_back(t + seconds, stone, cell) + temper.span(0.6, 0.5)
+
+
+def _qualms(scene: Scene, t: float, victims: list[Cell]) -> float:
+    """The winner holds the losing stones for a long moment, and puts them back before sinking them."""
+    hands, temper, held = scene.hands, scene.temper, []
+    for cell in victims if temper.tempted("qualms") else ():
+        stone, t = hands.pick_up(t + temper.span(0.8), cell)
+        held.append((stone, cell))
+    t += temper.span(7, 0.15) if held else 0
+    for stone, cell in held:
+        t = hands.put_back(t, stone, cell) + temper.span(1)
+    return t
 
 
 def _remove(scene: Scene, t: float, cell: Cell, turn: PlayedTurn) -> float:

@@ -25,10 +25,17 @@ def assumed(referee: Referee, turn: Side | None, board: Standing | None) -> dict
         odd = len(standing.keys() - game.position.board().keys()) % 2
         turn = likeliest.turn if likeliest else other(game.position.turn) if odd else game.position.turn
     position = _guess(game, standing, turn, accounts)
+    # A switch cannot tell which of the readings that fill the same cells has the kinds right.
+    boards = [it.position.board() for it in accounts if board is None and not referee.linear]
+    rivals = [it for it in boards if it.keys() == standing.keys()]
     return {
         "turn": turn,
         "board": position.board(),
-        "unknown": [cell for cell in sorted(standing) if not standing[cell]],
+        "unknown": [
+            cell
+            for cell in sorted(standing)
+            if not standing[cell] or any(it[cell] != standing[cell] for it in rivals)
+        ],
         "reserves": {side: position.reserve(side) for side in SIDES},
     }
 

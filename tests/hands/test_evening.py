@@ -13,6 +13,8 @@ def test_the_daemon_follows_a_whole_game():
     [game] = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
     assert game["on the page"] == game["stored"] == game["played"]
     assert game["ended"]
-    assert (game["misled"], game["pauses with the side to play unlit"]) == (0, 0)
+    assert (game["power cuts"], game["carried on"], game["pauses with the side to play unlit"]) == (2, 1, 0)
+    assert sum(move.startswith("position") for move in game["stored"]) == 1
+    assert game["last events"] == ["game_over", "undo", "game_over"]
     assert {"turn", "last", "legal", "code", "take"} <= set(game["roles on the wire"])
     assert {"slide", "low", "retake", "blitz"} <= set(game["habits"])
