@@ -1,21 +1,19 @@
 """Text files as people's editors save them."""
 
-import codecs
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
+
+from charset_normalizer import from_bytes
 
 from firmware_bridge.errors import BridgeError
 
 T = TypeVar("T")
 
-# UTF-32's little-endian mark begins with UTF-16's, so it goes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_ANY_MESS = 1
+"""Notation and JSON look nothing like prose, so little is refused for its looks."""
 
 
 def read_file(path: Path, parse: Callable[[str], T], max_bytes: int) -> T:
@@ -35,29 +33,18 @@ def read_file(path: Path, parse: Callable[[str], T], max_bytes: int) -> T:
 
 def decode(data: bytes) -> str:
     """The text, with plain newlines and without byte order marks or a DOS end mark."""
-    encoding = _wide_encoding(data)
-    if encoding:
-        text = data.decode(encoding, errors="replace")
-    else:
-        try:
-            # Not final: a power loss may have cut the last character in half.
-            text = codecs.getincrementaldecoder("utf-8")().decode(data, final=False)
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-    text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    # A file system that lost power may pad the file with zeros.
-    text = text.rstrip("\x00\x1a")
+    # A file system that lost power may pad the file with zeros. No character ends in four of them.
+    data = data.rstrip(b"\0") if data.endswith(bytes(4)) else data
+    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS, preemptive_behaviour=False)
+    # By its looks, "d3\u00d7c3" in UTF-8 would be taken for Windows-1252.
+    found = min(
+        fitting,
+        key=lambda it: ("\0" in str(it), it.encoding != "utf_8", it.encoding != "cp1252", it),
+        default=None,
+    )
+    if found is None:
+        raise BridgeError("this is not a text file", line=1)
+    text = re.sub("\r{0,2}\n|\r", "\n", str(found).replace("\ufeff", "")).rstrip("\x00\x1a")
     if "\x00" in text:
         raise BridgeError("this is not a text file", line=text.count("\n", 0, text.index("\x00")) + 1)
     return text
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if len(data) >= 4 and data[1] == data[3] == 0 and data[0] and data[2]:
-        return "utf-16-le"
-    if len(data) >= 4 and data[0] == data[2] == 0 and data[1] and data[3]:
-        return "utf-16-be"
-    return None

@@ -67,14 +67,13 @@ class Setup:
         )
 
     def header(self) -> dict[str, str]:
-        """What `parse` takes. `touch` is left out at its default, since release 0.1.0 would refuse it."""
-        touch = {} if self.touch == "free" else {"touch": self.touch}
+        """What `parse` takes."""
         return {
             "platform": str(self.platform),
             "east": " ".join(self.east),
             "west": " ".join(self.west),
             "steps": self.steps,
-            **touch,
+            "touch": self.touch,
         }
 
     @cached_property

@@ -29,6 +29,7 @@ def assumed(referee: Referee, turn: Side | None, board: Standing | None) -> dict
     boards = [it.position.board() for it in accounts if board is None and not referee.linear]
     rivals = [it for it in boards if it.keys() == standing.keys()]
     return {
+        "game": (referee.sitting.current if game is referee.game else referee.sitting.on_show).number,
         "turn": turn,
         "board": position.board(),
         "unknown": [

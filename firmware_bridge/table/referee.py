@@ -318,17 +318,18 @@ class Referee:
         # A move that has been announced stays, whatever has happened to the platform.
         wanted = its_turn and (ready or self.adviser.for_computer)
         self.adviser.follow(self.game, preferences.level if wanted else None)
-        expected = self._expectation()
+        expected = self._expectation(restoring=reconciler.restoring)
         if expected == self._expected:
             return False
         self._expected = expected
         reconciler.expect(expected)
         return True
 
-    def _expectation(self) -> Expectation:
+    def _expectation(self, *, restoring: bool = True) -> Expectation:
         adviser = self.adviser
         permitted = ((adviser.move,) if adviser.move else ()) if adviser.for_computer else None
         computer, coach = self.sitting.preferences.computer, self.coach
+        may_tidy = restoring and self.game.moves and not self.aside
         return Expectation(
             self.game.position,
             permitted,
@@ -337,9 +338,7 @@ class Referee:
             self.linear,
             computer,
             asks=not coach or coach.in_play,
-            opening=None
-            if self.aside or not self.game.moves
-            else Position.start(self.sitting.next_setup(self.house)),
+            opening=Position.start(self.sitting.next_setup(self.house)) if may_tidy else None,
         )
 
     def name(self, press: Press) -> None:

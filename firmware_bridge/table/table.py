@@ -65,7 +65,7 @@ class Table:
         self._referee = Referee(sitting, house, ignored, listener, linear=profile.linear, new_coach=new_coach)
         if sitting.practice:
             new_coach(self._referee).resume(sitting.practice)
-        self._reconciler = self._referee.reconciler
+        self.reconciler = self._referee.reconciler
         self._cells = Cells(house.platform.cells, profile)
         self._sensors = profile.kind
         self._offline: Message | None = Message("prompt.waiting")
@@ -116,25 +116,25 @@ class Table:
             or self._offline is not None
         ):
             return False
-        return cells.resting and not cells.doubtful and self._reconciler.is_idle(self.now)
+        return cells.resting and not cells.doubtful and self.reconciler.is_idle(self.now)
 
     def readings(self) -> list[Weighed]:
         """The readings of the hands that are alive, cheapest first."""
-        return self._reconciler.readings()
+        return self.reconciler.readings()
 
     def answer_as_recorded(
         self, t: float, choose: Callable[[Reconciler], tuple[Question, Option] | None]
     ) -> bool:
         """For a trace, whose answer may be to a question that this release would not ask, or not yet."""
         self.advance(t)
-        if answer := choose(self._reconciler):
+        if answer := choose(self.reconciler):
             self._referee.answer(*answer)
             self._settle()
         return answer is not None
 
     def catch_up(self) -> None:
         """For the end of a trace, where no further scans come in which to read what hands have done."""
-        while self._reconciler.catch_up():
+        while self.reconciler.catch_up():
             self._settle()
 
     def checkpoint(self) -> Checkpoint:
@@ -169,7 +169,7 @@ class Table:
 
     def pulse(self, t: float) -> None:
         self.advance(t)
-        self._reconciler.inbox.pulse(self.now)
+        self.reconciler.inbox.pulse(self.now)
         self._settle()
 
     def button(self, t: float, name: str, down: bool) -> None:
@@ -229,7 +229,7 @@ class Table:
         for change in changes:
             if change.cell not in ignored.cells:
                 if self._offline is None:
-                    self._reconciler.observe(change)
+                    self.reconciler.observe(change)
             elif change.t > self._resumed_at:  # Or else the sensor only differs from the game.
                 ignored.changed(self.now, change.cell)
 
@@ -237,20 +237,20 @@ class Table:
         """Players who give a command take the board to have seen what they see."""
         if self._offline is None:
             self._observe(self._cells.hurry(self.now))
-            self._reconciler.hurried = True
+            self.reconciler.hurried = True
             self._settle()
-            self._reconciler.hurried = False
+            self.reconciler.hurried = False
 
     def _pause(self, reason: Message) -> None:
         if self._offline is None:
             self._referee.announce("notice", reason, passing=True)
         self._offline = reason
-        self._reconciler.pause(self.now)
+        self.reconciler.pause(self.now)
 
     def _resume(self, readings: Mapping[Cell, float]) -> None:
         self._offline, self._resumed_at = None, self.now
-        self._cells.resume(self.now, readings, self._reconciler.standing)
-        self._reconciler.resume(self.now)
+        self._cells.resume(self.now, readings, self.reconciler.standing)
+        self.reconciler.resume(self.now)
 
     def _follow_breaks(self) -> None:
         referee, cells = self._referee, self._cells
@@ -271,14 +271,14 @@ class Table:
             referee.announce("notice", Message("notice.sensor_flickers", cells=newly_doubtful))
         self._doubtful, referee.unreliable = cells.doubtful, cells.unreliable
         # A turn in doubt may rest on the cell's not being read.
-        if referee.ignored.on_probation and self._offline is None and not self._reconciler.in_doubt:
-            for cell in referee.ignored.well(now, cells, self._reconciler.leader.last.after.board()):
+        if referee.ignored.on_probation and self._offline is None and not self.reconciler.in_doubt:
+            for cell in referee.ignored.well(now, cells, self.reconciler.leader.last.after.board()):
                 read_again(referee, cells, cell)
                 referee.announce("notice", Message("notice.sensor_well", cell=cell))
         referee.settle()
         while referee.coach and referee.coach.follow():
             referee.settle()
-        fault = self._reconciler.status.fault
+        fault = self.reconciler.status.fault
         moments = (
             referee.flash_until,
             referee.ended_at + _FINALE,
@@ -286,7 +286,7 @@ class Table:
             self._buttons.deadline,
         )
         self._timer = min(
-            self._reconciler.deadline,
+            self.reconciler.deadline,
             referee.ignored.deadline(now),
             *(t for t in moments if t > now),
             math.inf,
@@ -298,7 +298,7 @@ class Table:
         self.deadline, self.sensors_resting = min(self._timer, self._cells.deadline), self._cells.resting
 
     def _compose(self) -> Situation:
-        referee, reconciler, adviser, now = self._referee, self._reconciler, self._referee.adviser, self.now
+        referee, reconciler, adviser, now = self._referee, self.reconciler, self._referee.adviser, self.now
         fault = reconciler.status.fault
         unmended = (
             frozenset(fix.cell for fix in fault.fixes) if fault and now >= fault.t + _STUCK else frozenset()

@@ -1,10 +1,11 @@
 """Why the board said what it said: the best readings at that moment, and what each had paid for."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any
 
 from firmware_bridge.reconcile.beam import Weighed
-from firmware_bridge.reconcile.reading import Item, Reading
+from firmware_bridge.reconcile.reading import Item
 
 EXPLAINED = ("move", "code", "undo", "question", "fault")
 _READINGS_SHOWN = 3
@@ -13,14 +14,13 @@ _READINGS_SHOWN = 3
 def explain(ranked: Sequence[Weighed]) -> list[dict[str, Any]]:
     """Leaves out the past that all of them share. A reading's cost is the sum of its prices."""
     shown = ranked[:_READINGS_SHOWN]
-    bills = [list(_items(weighed.reading)) for weighed in shown]
-    shared = set.intersection(*({id(item) for item in bill} for bill in bills))
+    bills = _own_items([weighed.reading.bill for weighed in shown])
     agreed = min(weighed.reading.last.number for weighed in shown) - 1
     while len({weighed.reading.last.back_to(agreed).key for weighed in shown}) > 1:
         agreed -= 1
     explained = []
     for (_, reading, burdens, now), bill in zip(shown, bills, strict=True):
-        prices = [(item.reason, item.cell, item.price) for item in reversed(bill) if id(item) not in shared]
+        prices = [(item.reason, item.cell, item.price) for item in reversed(bill)]
         prices += [
             (burden.cost.reason, burden.cell, burden.cost.at(now - burden.since)) for burden in burdens
         ]
@@ -43,8 +43,13 @@ def lines(readings: Sequence[dict[str, Any]]) -> Iterator[str]:
             yield f"{item['price']:>10}  {item['for']}" + (f" ({item['cell']})" if item["cell"] else "")
 
 
-def _items(reading: Reading) -> Iterator[Item]:
-    item = reading.bill
-    while item:
-        yield item
-        item = item.earlier
+def _own_items(bills: list[Item | None]) -> list[list[Item]]:
+    """Each bill's lines, newest first, back to where all are one. A long game has thousands before that."""
+    own: list[list[Item]] = [[] for _ in bills]
+    seen = [{id(bill)} for bill in bills]
+    while not (shared := set.intersection(*seen)):
+        for items, ids, bill in zip(own, seen, bills, strict=True):
+            items += [bill] if bill else []
+            ids.add(id(bill and bill.earlier))
+        bills = [bill and bill.earlier for bill in bills]
+    return [list(takewhile(lambda item: id(item) not in shared, items)) for items in own]

@@ -1,10 +1,12 @@
 """An answer in a trace may be to a question that this release puts later, in other words, or not at all."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.questions import Option, Question, about_name, role
 from firmware_bridge.reconcile.reconciler import Reconciler
+from firmware_bridge.rules import Cell, Move
+from firmware_bridge.rules.objections import objection
 
 _MARGINS = (costs.CLOSE, 60, 100, costs.MARGIN)
 
@@ -35,6 +37,25 @@ def likeliest_answer(reconciler: Reconciler, place: int, chose: str | None) -> t
         return not beside, max(_surprise(reconciler, question, option), costs.CLOSE), question.key[0]
 
     return min(answers, key=rank, default=None)
+
+
+def unread_turn(reconciler: Reconciler, chose: str | None, ignored: Collection[Cell]) -> Move | None:
+    """Release 0.2.0 guessed at turns on cells that were not read. A yes to one now enters that turn."""
+    leader, (kind, *names) = reconciler.leader, (chose or "-").split()
+    position = leader.last.position if reconciler.unfinished else leader.last.after
+    if reconciler.unfinished:
+        cells = [cell for cell in leader.last.claim.removable if cell in ignored]
+        turns = [reconciler.unfinished.removing(*leader.last.move.removals, cell) for cell in cells]
+        turns = turns if kind == "removed" else []
+    elif kind in ("placed", "stone"):
+        turns = [Move(names[0], None, cell) for cell in ignored if names[1:] in ([], [cell])]
+    else:
+        origins = [*ignored, *(off.cell for off in leader.off)]
+        steps = [Move(None, origin, cell) for origin in origins for cell in ignored]
+        said = {"stepped_from": 1, "stepped_to": 2}.get(kind)
+        turns = [step for step in steps if said and [step[said]] == names]
+    legal = [turn for turn in turns if not objection(position, turn)]
+    return legal[0] if len(legal) == 1 else None
 
 
 def _conceivable(reconciler: Reconciler) -> Iterator[Question]:

@@ -18,7 +18,7 @@ from firmware_bridge.table.situation import Event
 from firmware_bridge.trace.explain import EXPLAINED, explain
 from firmware_bridge.trace.header import Header, require_cells, to_checkpoint
 from firmware_bridge.trace.lines import CutShortError, Line, decode
-from firmware_bridge.trace.recorded_answers import likeliest_answer
+from firmware_bridge.trace.recorded_answers import likeliest_answer, unread_turn
 from hw.interfaces import BUTTONS
 
 MAX_TRACE_BYTES = 32 * 1024 * 1024
@@ -127,9 +127,12 @@ class _Player:
             answer = parse_command(command, body)
             if isinstance(answer, Answer) and (line.chose or self._answers_any_question):
                 choose = partial(likeliest_answer, place=answer.option, chose=line.chose)
-                return (
-                    None if self.table.answer_as_recorded(line.t, choose) else "the answer fits no question"
-                )
+                if self.table.answer_as_recorded(line.t, choose):
+                    return None
+                ignored = self.table.view().state["ignored"]
+                if not (turn := unread_turn(self.table.reconciler, line.chose, ignored)):
+                    return "the answer fits no question"
+                command, body = "move", {"move": str(turn)}
             self.table.command(line.t, command, body)
         except BridgeError as refusal:
             return f"the command was refused: {refusal}"

@@ -69,7 +69,7 @@ def test_the_releases_files_open_whole(tmp_path, written):
         assert demo.play("e5-e4")["moves"] == [*seen["api"]["state"]["moves"], "e5-e4"]
     del seen["evening"]
     assert list(lost(seen, now)) == []
-    assert record == (folder / "record.txt").read_text("utf-8")
+    assert record.replace("touch: free\n", "") == (folder / "record.txt").read_text("utf-8")
     assert turns(now["replay"]["events"]) == turns(seen["replay"]["events"])
 
 

@@ -250,3 +250,9 @@ def test_a_position_may_end_the_game_or_force_a_pass():
         "position: blue@a1 green@a2 red@b1 red@b2 white@b3 white@a3, east 1 3 1, west 0 0 0, west to play"
     )
     assert read_record(boxed_in).state()["moves"][-1] == "pass"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("text", ["red@b3 \u00d7", "east: gr\u00fcn wei\u00df\ngr\u00fcn@a1 a1\u2013a2\n"])
+def test_a_short_text_is_not_taken_for_another_encoding(text, encoding):
+    assert decode(text.encode(encoding)) == text

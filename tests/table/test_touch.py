@@ -18,8 +18,8 @@ def test_it_survives_a_record_and_a_trace(touch):
     assert replay("".join(table.table.recording())).state["setup"]["touch"] == touch
 
 
-def test_a_record_names_it_only_when_it_is_strict():
-    assert "touch" not in write_record(Game.new())
+def test_a_record_names_it():
+    assert "touch: free" in write_record(Game.new())
     with pytest.raises(MalformedError, match="line 1: touch is"):
         read_record("touch: gently")
 
