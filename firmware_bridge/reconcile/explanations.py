@@ -222,8 +222,8 @@ def _look(reading: Reading, look: Look, known: Known) -> Iterator[Reading]:
         reading = reading.reopened()
         reading = reading._replace(off=tuple(off._replace(lifted=look.t) for off in reading.off))
     ignored = known.expected.ignored
-    # A stone whose field was recognised, and whose turn was announced, stood there before the sensor failed.
-    seen = [stray for stray in reading.strays if stray.misfits and stray.key in known.accepted]
+    # A stone whose turn was announced stood there before the sensor failed.
+    seen = [stray for stray in reading.strays if stray.key in known.accepted]
     strays = tuple(stray for stray in reading.strays if stray.cell not in ignored or stray in seen)
     off = tuple(off for off in reading.off if off.cell not in ignored)
     yield reading._replace(

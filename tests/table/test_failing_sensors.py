@@ -282,3 +282,9 @@ def test_the_chamber_is_witness_to_a_removal_beside_an_ignored_stone(sensors):
 def test_a_press_belongs_to_the_stone_that_follows_it_and_not_to_a_switch_that_has_stuck(seconds):
     table = Tabletop("presence", OPENING).force("e1", 1).wait(seconds).play("white@b1 green@a5")
     assert (table.moves, table.state["ignored"]) == (f"{OPENING} white@b1 green@a5", ["e1"])
+
+
+@pytest.mark.parametrize("cell", ["b3", "a5"])
+def test_ignoring_a_cell_does_not_unplay_the_turn_that_was_announced_there(cell):
+    table = Tabletop("presence").place("red", "b3").place("blue", "a5").phone("ignore", cell=cell).wait(4)
+    assert table.put("white", "c1").put("green", "d4").wait(20).moves == "red@b3 blue@a5"
