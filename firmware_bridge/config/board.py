@@ -2,10 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from firmware_bridge.rules import Cell
 from firmware_bridge.sensing.profile import SensorProfile
 from hw.interfaces import Leds, Sensors
+from hw.tones import Buzzer
+
+if TYPE_CHECKING:
+    from hw.speech import Speaker
 
 
 @dataclass(frozen=True)
@@ -15,6 +20,9 @@ class Hardware:
     sensors: Sensors
     leds: Leds | None
     led_problem: str | None = None
+    buzzer: Buzzer | None = None
+    """It is closed with the sensors."""
+    buzzer_problem: str | None = None
 
     def close(self) -> None:
         if self.leds:
@@ -40,3 +48,6 @@ class Board:
     profile: SensorProfile
     led_problem: str | None = None
     """Why there are no LEDs, and the remedy. The game goes on without them."""
+    buzzer: Buzzer | None = None
+    buzzer_problem: str | None = None
+    speaker: "Speaker | None" = None

@@ -119,6 +119,7 @@ class Build(ABC, Generic[Keys]):
         named = [(f"sensors.{key}", pin) for key, pins in self.sensor_pins().items() for pin in pins]
         singles = {"leds.pin": settings.leds.pin, "chamber.pin": settings.chamber.pin}
         singles |= {f"buttons.{key}": pin for key, pin in asdict(settings.buttons).items()}
+        singles["sound.buzzer"] = settings.sound.buzzer
         return named + [(key, pin) for key, pin in singles.items() if pin != "none"]
 
     def pin_remedy(self) -> str:
@@ -130,6 +131,10 @@ class Build(ABC, Generic[Keys]):
         chamber, pins = self.settings.chamber, astuple(self.settings.buttons)
         buttons = {name: pin for name, pin in zip(BUTTONS, pins, strict=True) if pin != "none"}
         return Switches(None if chamber.pin == "none" else chamber.pin, chamber.active == "high", buttons)
+
+    def buzzer_pin(self) -> int | None:
+        pin = self.settings.sound.buzzer
+        return None if pin == "none" else pin
 
     def strip(self) -> Strip | None:
         leds = self.settings.leds

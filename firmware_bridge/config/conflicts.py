@@ -5,6 +5,7 @@ from typing import Any
 
 from firmware_bridge.config.build import Build, Conflict, build_of
 from firmware_bridge.config.schema import Settings
+from firmware_bridge.wording import catalogues
 from hw.leds import IDLE_MILLIAMPS
 
 
@@ -17,6 +18,16 @@ def conflicts(settings: Settings) -> Iterator[Conflict]:
         keys = tuple(f"sensors.{name}" for name in settings.sensors.__struct_fields__[:2])
         yield keys, f"{keys[0]} gives {channels} sensors, but the platform has {cells} cells: add to it"
     yield from _wiring_conflicts(settings)
+    yield from _speech_conflicts(settings.sound.speech)
+
+
+def _speech_conflicts(voice: str) -> Iterator[Conflict]:
+    if voice != "none" and catalogues.choose(voice) not in (voice, voice.partition("-")[0]):
+        known = ", ".join(f'"{code}"' for code in catalogues.own_names())
+        yield (
+            ("sound.speech",),
+            f'sound.speech is "{voice}", which the board has no words in: use {known} or "none"',
+        )
 
 
 def _led_conflicts(settings: Settings) -> Iterator[Conflict]:

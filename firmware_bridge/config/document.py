@@ -9,7 +9,15 @@ from typing import Any, TypeVar, get_args
 
 import msgspec
 
-from firmware_bridge.config.schema import ButtonKeys, CellWires, GameKeys, GeneralKeys, LedKeys, WebKeys
+from firmware_bridge.config.schema import (
+    ButtonKeys,
+    CellWires,
+    GameKeys,
+    GeneralKeys,
+    LedKeys,
+    SoundKeys,
+    WebKeys,
+)
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.rules import Cell, Platform, Setup
 from firmware_bridge.rules.setup import parse_colours, parse_steps, parse_touch
@@ -188,7 +196,14 @@ def _plain(value: object) -> object:
 
 def _home_of(name: str) -> str | None:
     """The one table that has a key of this name in every build."""
-    tables = {"": GeneralKeys, "game": GameKeys, "leds": LedKeys, "buttons": ButtonKeys, "web": WebKeys}
+    tables = {
+        "": GeneralKeys,
+        "game": GameKeys,
+        "leds": LedKeys,
+        "buttons": ButtonKeys,
+        "sound": SoundKeys,
+        "web": WebKeys,
+    }
     homes = [table for table, keys in tables.items() if name in keys.__struct_fields__]
     return homes[0] if homes and name not in ("pin", "port") else None
 

@@ -102,6 +102,20 @@ class ButtonKeys(Struct, frozen=True):
     undo: ButtonPin = "none"
 
 
+class SoundKeys(Struct, frozen=True):
+    buzzer: Annotated[
+        Pin | Literal["none"],
+        Meta(description='The GPIO number of a piezo buzzer with no oscillator, or "none"'),
+    ] = "none"
+    speech: Annotated[
+        str,
+        Meta(
+            pattern=r"^(none|[a-z]{2,3}(-[a-z0-9]{1,12}){0,4})\Z",
+            description='The language to speak on a loudspeaker, such as "en", "en-us" or "de", or "none"',
+        ),
+    ] = "none"
+
+
 Index = Annotated[int, Meta(ge=0)]
 CellWires = tuple[Index, Index]
 """A cell's channel and pixel."""
@@ -121,3 +135,4 @@ class Settings:
     """None stands for the usual directory."""
     wiring: Mapping[Cell, CellWires] = field(default_factory=dict)
     """Only a kit knows this beforehand."""
+    sound: SoundKeys = field(default_factory=SoundKeys)

@@ -27,7 +27,7 @@ __all__ = [
 MAX_SETTINGS_BYTES = 64 * 1024
 SYSTEM_SETTINGS = Path("/etc/maya-bridge/settings.toml")
 
-_TABLES = ("game", "sensors", "leds", "chamber", "buttons", "web", "wiring")
+_TABLES = ("game", "sensors", "leds", "chamber", "buttons", "sound", "web", "wiring")
 
 
 def settings_path(path: Path | None) -> Path:
@@ -80,6 +80,7 @@ def parse_settings(text: str, path: Path) -> Settings:
         leds=read_keys(document, "leds.", usual.leds),
         chamber=read_keys(document, "chamber.", usual.chamber),
         buttons=read_keys(document, "buttons.", ButtonKeys()),
+        sound=read_keys(document, "sound.", usual.sound),
         web=read_keys(document, "web.", usual.web),
         data=_data_dir(general.data, path),
         wiring=read_wiring(document),

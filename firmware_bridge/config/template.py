@@ -14,6 +14,7 @@ _NOTES = {
     "leds": "The NeoPixel chain",
     "chamber": "The sensor that a sinking stone passes",
     "buttons": "Optional, since the phone can do the same. Each joins its pin to ground",
+    "sound": "The board's own tones and speech",
     "web": "The phone page",
 }
 

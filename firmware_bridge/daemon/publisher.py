@@ -67,7 +67,7 @@ class Publisher(Background):
         self._key = key
         if key:
             key.on_change = self.woken.set
-        self._additions: Mapping[str, Any] = {"version": version("maya-bridge"), "sim": None}
+        self._additions: Mapping[str, Any] = {"version": version("maya-bridge"), "sim": None, "tune": None}
         self._waiting: deque[_Waiting] = deque()
         self._draft: Draft | None = None
         self.release: Release | None = None
@@ -143,6 +143,7 @@ class Publisher(Background):
     def _release_state(self, draft: Draft) -> None:
         view, condition = draft.report.view, draft.condition
         state = {**view.state, "run": draft.run, "warnings": self._warnings(draft), **self._additions}
+        state |= {"can_sound": draft.report.can_sound, "sound": draft.report.can_sound and state["sound"]}
         state["hardware"] = {"status": condition.status}
         if prompt := condition.prompt:
             state |= {"phase": "offline", "prompt": sentence(prompt), "prompt_message": prompt.as_json()}

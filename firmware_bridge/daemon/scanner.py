@@ -9,6 +9,7 @@ from firmware_bridge.daemon.lighting import Lighting
 from firmware_bridge.daemon.searches import Searches
 from firmware_bridge.daemon.sensor_feed import SensorFeed
 from firmware_bridge.daemon.sensor_memory import SensorMemory
+from firmware_bridge.daemon.sounding import Sounding
 from firmware_bridge.message import Message
 from firmware_bridge.table.view import View
 from firmware_bridge.trace import RecordedTable
@@ -25,6 +26,7 @@ class Report(NamedTuple):
     view: View
     led_warning: str | None = None
     hardware_warnings: tuple[str, ...] = ()
+    can_sound: bool = False
 
 
 class Scanner:
@@ -45,6 +47,7 @@ class Scanner:
         self._feed = SensorFeed(board, table)
         self._memory = memory
         self._lighting = Lighting(board)
+        self._sounding = Sounding(board, table.view())
         self._searches = Searches(table)
         self._scanned = False
         self._concerns = Concerns()
@@ -72,12 +75,13 @@ class Scanner:
     def close(self) -> None:
         """Goes dark first."""
         self._lighting.close()
+        self._sounding.close()
         self._searches.close()
         self._sensors.close()
 
     def _has_work(self, now: float) -> bool:
         self._quiet_until = min(self._work_due, now + _LOOK_AT_CONCERNS)
-        return now >= self._work_due or self._sensors.concerns != self._concerns
+        return now >= self._work_due or self._sensors.concerns != self._concerns or self._sounding.has_news
 
     def _attend(self, now: float, readings: Sequence[Measurement]) -> None:
         sifted = self._sift(now, readings)
@@ -101,9 +105,12 @@ class Scanner:
         if changed:
             self._lighting.show(view.picture, now)
         self._lighting.scan(now)
-        if changed or self._lighting.warning != last.led_warning:
+        if changed:
+            self._sounding.show(view, now)
+        if changed or self._lighting.warning != last.led_warning or self._sounding.has_news:
             self._scanned = True
-            self.report = Report(view, self._lighting.warning, _warnings_for(self._concerns))
+            warnings = _warnings_for(self._concerns) + self._sounding.warnings()
+            self.report = Report(view, self._lighting.warning, warnings, self._sounding.can_sound)
             self._publish(self.report)
 
 

@@ -27,7 +27,14 @@ from firmware_bridge.wording import sentence
 Stage = Literal["setup", "playing", "retry", "solved", "returning"]
 Standing = dict[Cell, Stone | None]
 
-_ALWAYS = (commands.Exercise, commands.Undo, commands.Name, commands.IgnoreCell, commands.Brightness)
+_ALWAYS = (
+    commands.Exercise,
+    commands.Undo,
+    commands.Name,
+    commands.IgnoreCell,
+    commands.Brightness,
+    commands.Sound,
+)
 _IN_PLAY = (commands.Answer, commands.EnterMove, commands.Hint)
 
 

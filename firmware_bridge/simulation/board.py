@@ -19,6 +19,7 @@ from firmware_bridge.table.commands import require_game
 from firmware_bridge.table.sitting import Sitting
 from hw.interfaces import BUTTONS, Concerns, Measurement, Sensors
 from hw.simulated import PRESS_SECONDS
+from hw.tones import Note
 
 ACT_SECONDS = 0.03
 """The least time between two acts, so that the sensors see them in order."""
@@ -39,7 +40,7 @@ class _Act(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Simulation:
-    """Sensors and LEDs like any others. While they are open, each poll first lets the hands move."""
+    """Sensors, LEDs and a buzzer like any others. While they are open, a poll first lets the hands move."""
 
     concerns = Concerns()
 
@@ -56,7 +57,7 @@ class Simulation:
         self.wires: Sensors = self.hardware
         """What a poll reads."""
         wiring = Wiring(self._channel, self._channel, len(cells))
-        self.board = Board(self, self.hardware, wiring, profile)
+        self.board = Board(self, self.hardware, wiring, profile, buzzer=self)
         self.autoplay = (
             None if autoplay_seed is None else Autoplay(self.hardware, setup.platform, autoplay_seed)
         )
@@ -84,6 +85,13 @@ class Simulation:
         if self._acts or self.autoplay:
             self._move_hands(now)
         return self.wires.poll(now)
+
+    def play(self, tune: Sequence[Note]) -> None:
+        """The page plays it."""
+        if self._page:
+            self._page.add_to_state(
+                "tune", {"t": round(self._now, 3), "notes": [list(note) for note in tune]}
+            )
 
     def close(self) -> None:
         self.wires.close()

@@ -48,7 +48,7 @@ class _Simulated(Build[Any]):
     def open(self, channels: tuple[int, ...]) -> Hardware:
         _, leds = self.simulation.loom.open(channels)
         self.simulation.open()
-        return Hardware(self.simulation, leds)
+        return Hardware(self.simulation, leds, buzzer=self.simulation)
 
     def checks(self) -> Iterator[Finding]:
         return iter(())

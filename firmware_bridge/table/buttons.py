@@ -3,6 +3,7 @@
 Holding a side's gold button asks for a hint. Holding its left button seats the computer on that side, and
 holding its right button sends it away. While the level is on show, left lowers it and right raises it.
 Holding left and right together says that the stones are right, and that this side is to play.
+Holding the two gold buttons together mutes the board, or lets it sound again.
 """
 
 import math
@@ -25,7 +26,13 @@ HOLD = 2.0
 LEVEL_SHOWN = 4.0
 _TWICE_WITHIN = 1.0
 _CODE_BANK = ("left", "gold", "right")
-HOLDS = tuple(f"{side}-{place}" for side in SIDES for place in (*_CODE_BANK, "both"))
+_GOLDS = "both-gold"
+_PAIRS = {
+    "east-both": {"east-left", "east-right"},
+    "west-both": {"west-left", "west-right"},
+    _GOLDS: {"east-gold", "west-gold"},
+}
+HOLDS = (*(f"{side}-{place}" for side in SIDES for place in _CODE_BANK), *_PAIRS)
 
 
 class _Down(NamedTuple):
@@ -91,12 +98,10 @@ class Buttons:
             self._undo_down, self._undo_spent = referee.now if down else None, False
         elif down:
             (side, place), held = _side_and_place(name), self._side_down and self._side_down.name
-            both = {name, held} == {f"{side}-left", f"{side}-right"}
-            self._side_down = _Down(
-                f"{side}-both" if both else name, referee.now, frozenset(referee.reconciler.standing)
-            )
+            gesture = next((pair for pair, names in _PAIRS.items() if names == {name, held}), name)
+            self._side_down = _Down(gesture, referee.now, frozenset(referee.reconciler.standing))
             self._press(side, place)
-        elif self._side_down and self._side_down.name in (name, f"{_side_and_place(name)[0]}-both"):
+        elif self._side_down and name in _PAIRS.get(self._side_down.name, {self._side_down.name}):
             self._side_down = None
 
     def expire(self) -> str | None:
@@ -115,6 +120,9 @@ class Buttons:
         return None
 
     def hold(self, name: str) -> None:
+        if name == _GOLDS:
+            self._switch_sound()
+            return
         referee, (side, place) = self._referee, _side_and_place(name)
         preferences, game = referee.sitting.preferences, referee.game
         computers = side == preferences.computer
@@ -141,6 +149,14 @@ class Buttons:
 
     def release_all(self) -> None:
         self._undo_down = self._side_down = self._carrying_on = None
+
+    def _switch_sound(self) -> None:
+        referee = self._referee
+        on = referee.sitting.preferences.muted
+        obey(commands.Sound(on), referee, None)
+        referee.announce("notice", Message("sound.unmuted") if on else Message("sound.muted"))
+        for side in SIDES:
+            referee.reconciler.forget_press(side)
 
     def _undo(self) -> None:
         if self.to_name:

@@ -106,6 +106,10 @@ class Beginner(Command, frozen=True):
     on: bool
 
 
+class Sound(Command, frozen=True):
+    on: bool
+
+
 class Exercise(Command, frozen=True):
     id: Word | None
 
@@ -129,6 +133,7 @@ _COMMANDS: dict[str, type[Command]] = {
     "computer": Computer,
     "hint": Hint,
     "beginner": Beginner,
+    "sound": Sound,
     "exercise": Exercise,
 }
 

@@ -64,6 +64,7 @@ def live_state(situation: Situation, picture: Picture) -> dict[str, Any]:
         "beginner": preferences.beginner,
         "threats": situation.threats,
         "brightness": preferences.brightness,
+        "sound": not preferences.muted,
         "exercise": situation.coaching and situation.coaching.state,
     }
 

@@ -34,6 +34,8 @@ def reseat(sitting: Sitting, command: commands.Command) -> Sitting:
             preferences = replace(preferences, computer=side, level=level or preferences.level)
         case commands.Beginner(on):
             preferences = replace(preferences, beginner=on)
+        case commands.Sound(on):
+            preferences = replace(preferences, muted=not on)
     return sitting.with_preferences(preferences)
 
 

@@ -120,6 +120,7 @@ class Preferences:
     computer: Side | None = None
     level: Level = "gentle"
     beginner: bool = False
+    muted: bool = False
     solved: Annotated[tuple[Word, ...], Meta(max_length=1000)] = ()
     """The ids of the lesson and the puzzles that have been done."""
 

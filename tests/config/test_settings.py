@@ -203,7 +203,7 @@ def test_the_manual_lists_every_key():
     keys = {*GeneralKeys.__struct_fields__, *(f"game.{name}" for name in GameKeys.__struct_fields__)}
     for build in BUILDS:
         usual = default_settings(PATH, build, Setup())
-        for table in ("sensors", "leds", "chamber", "buttons", "web"):
+        for table in ("sensors", "leds", "chamber", "buttons", "sound", "web"):
             keys |= {f"{table}.{name}" for name in getattr(usual, table).__struct_fields__}
     first_columns = " ".join(re.findall(r"^\| (`.*?) \|", page, re.MULTILINE))
     assert set(re.findall(r"`(.*?)`", first_columns)) == keys

@@ -23,7 +23,7 @@ from hw.pico.lines import frame
 from hw.tones import Note
 from tests.hw.mock_pi import decode
 from tests.hw.mock_pico import FIRMWARE
-from tests.hw.rig import eventually, open_hardware, with_buzzer
+from tests.hw.rig import eventually, open_hardware
 from tests.hw.test_sensors import read, started
 from tests.outside_programs import require
 
@@ -118,15 +118,15 @@ def test_the_firmware_survives_noise_and_nonsense(make_rig):
     assert not any(map(any, rig.electronics.frames))
 
 
-def test_a_tune_is_played_through_the_port_and_a_bad_one_is_not(make_rig, monkeypatch):
-    rig, opened = make_rig("pico"), with_buzzer(monkeypatch, 15)
+def test_a_tune_is_played_through_the_port_and_a_bad_one_is_not(make_rig):
+    rig = make_rig("pico", "sound.buzzer = 15")
     sensors = started(rig)
     for bad in ("TONE 440", "TONE 5 100", "TONE 440 9999", "TONE a b"):
         os.write(sensors._port.fileno(), frame(bad))
     assert read(rig, sensors, 0.1) == []
     assert not any(rig.electronics.tones)
     rig.electronics.tones.clear()
-    opened[0].buzzer.play([Note(2000, 50), Note(0, 50), Note(3000, 50)])
+    rig.opened[-1].buzzer.play([Note(2000, 50), Note(0, 50), Note(3000, 50)])
     read(rig, sensors, 0.3)
     assert rig.electronics.tones == [0, 2000, 0, 3000, 0]
 

@@ -4,6 +4,7 @@ import { keepAwake } from "./awake.js";
 import { byId, setAttributes, setChildren } from "./dom.js";
 import { icon } from "./icons.js";
 import { language, t } from "./language.js";
+import { live } from "./live.js";
 import { toast } from "./toast.js";
 
 const LONGEST_QUEUE = 3;
@@ -48,6 +49,7 @@ function toggle() {
   on = !on;
   showSwitch();
   keepAwake(on);
+  if (live.state?.sim) import("./demo-buzzer.js").then(({ listen }) => listen(on));
   hush();
   if (!on) return;
   speak([t("Sound is on.")]);

@@ -79,8 +79,10 @@ class PicoBuild(MultiplexedBuild[PicoKeys]):
     def open(self, channels: tuple[int, ...]) -> Hardware:
         from hw.pico.link import open_pico
 
-        pico = open_pico(self.port, self.multiplexers(channels), self.switches(), self.strip())
-        return Hardware(pico.sensors, pico.leds)
+        pico = open_pico(
+            self.port, self.multiplexers(channels), self.switches(), self.strip(), self.buzzer_pin()
+        )
+        return Hardware(pico.sensors, pico.leds, buzzer=pico.buzzer)
 
     def flash(self) -> str:
         from hw.pico.flashing import put_firmware

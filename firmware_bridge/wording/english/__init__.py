@@ -14,6 +14,7 @@ from firmware_bridge.wording.english import (
     rules,
     sensors,
     setup,
+    sound,
     storage,
 )
 
@@ -31,5 +32,6 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     **rules.TEMPLATES,
     **sensors.TEMPLATES,
     **setup.TEMPLATES,
+    **sound.TEMPLATES,
     **storage.TEMPLATES,
 }

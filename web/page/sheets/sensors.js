@@ -4,15 +4,16 @@ import { button, html, setChildren } from "../dom.js";
 import { listed, t } from "../language.js";
 import { mayPlay } from "../live.js";
 import { preferences } from "../preferences.js";
-import { download, heading, keyed, note, roomy } from "./controls.js";
+import { download, heading, keyed, note, onOrOff, roomy } from "./controls.js";
 import { enterTurn } from "./entries.js";
 import { openSheet } from "./sheet.js";
 
 export const sensorsSheet = {
-  facts: (state) => [state.doubtful, state.ignored, state.board, state.brightness],
+  facts: (state) => [state.doubtful, state.ignored, state.board, state.brightness, state.sound, state.can_sound],
   build: (state) => [
     keyed(
       brightness(state.brightness),
+      state.can_sound && sound(state),
       heading(t("A failing sensor")),
       note(t("Enter here the turn that it hides. Or tap a cell to stop reading it, and tap again to resume.")),
       button(enterTurn.title, () => openSheet(enterTurn)),
@@ -24,6 +25,15 @@ export const sensorsSheet = {
     download(t("Download the trace"), "trace"),
   ],
 };
+
+const sound = (state) => [
+  onOrOff(t("The board's own sound"), state.sound, (on) => command("sound", { on })),
+  note(
+    state.sim
+      ? t("The demo's board plays its tones here, while this page's sound is on.")
+      : t("Holding both gold buttons for two seconds switches it too."),
+  ),
+];
 
 function brightness(level) {
   const words = html("span");
