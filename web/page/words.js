@@ -3,6 +3,7 @@
 import { listed, t, tn, tp } from "./language.js";
 
 export const SIDES = ["east", "west"];
+export const FULL_SET = 6;
 
 const STONES = {
   gold: tp("stone", "gold"),
@@ -48,6 +49,8 @@ export function parseMove(text) {
     text?.match(/^(?:(.+)@|([a-i]\d)-)([a-i]\d)((?:x[a-i]\d)*)$/) ?? [];
   return { stone, origin, target, removals: removed.split("x").slice(1) };
 }
+
+export const turnAfterPosition = (text) => text?.match(/^position:.* (east|west) to play$/)?.[1];
 
 /** Such as "places white on d3 and takes the gold on c3". `board` is the position before the move. */
 export function moveInWords(text, board) {

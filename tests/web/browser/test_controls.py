@@ -83,12 +83,18 @@ def test_a_failing_sensor_is_ignored_and_a_turn_entered(phone, staged):
     assert sent(staged) == ("move", {"move": "b2-c2xa5xd4"})
 
 
-def test_history_goes_back_page_by_page(phone, staged):
+def test_history_goes_back_page_by_page_and_keeps_its_place(phone, staged):
     past = {"players": staged.state["players"], "turns": 9, "result": None, "played_at": None}
+    past |= {"moves": [], "boards": [{}], "setup": staged.state["setup"]}
     staged.games = [past | {"number": number} for number in range(30, 5, -1)]
     phone.menu("History", "Older games")
     expect(phone.find("#sheet").get_by_role("button", name="Unfinished")).to_have_count(25)
     expect(phone.page.get_by_role("button", name="Older games")).to_have_count(0)
+    phone.press("Game 7 ", "Back")
+    expect(phone.page.get_by_role("button", name="Game 7 ")).to_be_in_viewport()
+    staged.show(staged_state(game=31))
+    expect(phone.page.get_by_role("button", name="Game 31,")).to_be_attached()
+    expect(phone.page.get_by_role("button", name="Game 7 ")).to_be_in_viewport()
 
 
 def test_pairing(server, staged, key, phones):

@@ -47,11 +47,12 @@ async function clear(cells) {
 }
 
 async function mend({ fixes }) {
-  for (const { do: act, cell, stone } of fixes) {
+  for (const { do: act, cell, stone, to } of fixes) {
     const stands = Boolean(simulatedStones(live.state)[cell]);
     if (act === "lift" && stands) lift(cell);
     if (act === "put" && !stands) put(stone, cell);
     await untilSeen(cell, act === "put");
+    if (stands && to === "chamber") await sink();
   }
   await until(({ phase }) => phase !== "fixing");
 }

@@ -20,7 +20,8 @@ export function tapCell(cell) {
   if (held?.removal && held.cell === cell) return hold(null);
   if (simulatedStones(state)[cell]) {
     pickFromCell(cell);
-    if (held.astray && !wantedElsewhere(state)) hold(null);
+    if (held.astray && state.fixes.some((fix) => fix.cell === cell && fix.to === "chamber")) tapChamber();
+    else if (held.astray && !wantedElsewhere(state)) hold(null);
     return;
   }
   if (held?.removal) return toast(whereRemovalGoes());

@@ -6,14 +6,14 @@ import { icon } from "../icons.js";
 import { t } from "../language.js";
 import { heading, note } from "../sheets/controls.js";
 import { gameViewer } from "../sheets/game-viewer.js";
-import { SIDES, nameOf, parseMove } from "../words.js";
+import { nameOf, parseMove } from "../words.js";
 import { leadGraph } from "./graph.js";
 
 /** @import { Sheet } from "../sheets/lazy.js" */
 /** @import { PastGame } from "../sheets/game-viewer.js" */
 
 /**
- * @typedef {{move: string, best: string, mark: string | null, lead: number, reason: {text: string} | null}} Turn
+ * @typedef {{move: string, side: string | null, best: string, mark: string | null, lead: number, reason: {text: string} | null}} Turn
  * @typedef {{turns: Turn[], turning_point: number | null}} Review
  */
 
@@ -65,8 +65,8 @@ function contents(game, review) {
     setChildren(verdict, label && html("b", null, label), " ", judged?.reason?.text);
     return judged?.mark ? betterTurn(judged.best) : {};
   });
-  const entry = (/** @type {Turn} */ { reason }, /** @type {number} */ index) => {
-    const who = t("Turn {turn}, {name}", { turn: index + 1, name: nameOf(game.players, SIDES[index % 2]) });
+  const entry = (/** @type {Turn} */ { side, reason }, /** @type {number} */ index) => {
+    const who = t("Turn {turn}, {name}", { turn: index + 1, name: nameOf(game.players, side) });
     const words = html("span", null, `${who} · ${labelOf(review, index + 1)}`, html("small", null, reason?.text));
     return button([words, icon("forward")], () => {
       viewer.goTo(index + 1);

@@ -44,6 +44,13 @@ export const enterTurn = lazySheet(
   t("Enter a turn"),
   async () => (await import("./enter-turn.js")).enterTurnSheet,
 );
+export const carryOn = lazySheet(
+  t("The stones are right"),
+  async () => (await import("./carry-on.js")).carryOnSheet,
+  "styles/carry-on.css",
+);
+/** @param {State} state */
+export const mayCarryOn = ({ phase, exercise }) => phase !== "offline" && !exercise?.id;
 export const compare = lazySheet(
   t("Compare the position"),
   async () => (await import("./compare.js")).compareSheet,
@@ -59,6 +66,7 @@ export const setUp = lazySheet(
  * @type {{icon: string, sheet: Sheet, shown?: (state: State) => boolean}[]}
  */
 export const MENU = [
+  { icon: "tick", sheet: carryOn, shown: mayCarryOn },
   { icon: "question", sheet: howToPlay },
   { icon: "hint", sheet: learn },
   { icon: "players", sheet: players, shown: ({ exercise }) => !exercise?.id },

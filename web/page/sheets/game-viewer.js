@@ -5,11 +5,12 @@ import { button, html, setAttributes, setChildren } from "../dom.js";
 import { icon } from "../icons.js";
 import { t } from "../language.js";
 import { preferences } from "../preferences.js";
-import { SIDES, moveInWords, nameOf, parseMove } from "../words.js";
+import { moveInWords, nameOf, other, parseMove, turnAfterPosition } from "../words.js";
 
 /**
- * As `GET /api/games/N` gives it.
- * @typedef {{moves: string[], boards: Record<string, string>[], players: Record<string, unknown>, setup: unknown}} PastGame
+ * @typedef {Record<string, string>} Stones
+ * @typedef {{moves: string[], boards: Stones[], players: Record<string, unknown>, setup: unknown}} PastGame As
+ *   `GET /api/games/N` gives it.
  */
 
 /**
@@ -42,13 +43,19 @@ export function gameViewer(game, onTurn = () => ({})) {
 /** @param {PastGame} game @param {number} turn */
 function describe({ moves, boards, players }, turn) {
   if (turn === 0) return t("Before the first turn.");
-  const who = nameOf(players, SIDES[(turn - 1) % 2]);
+  const side = moves.slice(0, turn).reduce((toPlay, move) => turnAfterPosition(move) ?? other(toPlay), "east");
+  if (turnAfterPosition(moves[turn - 1])) {
+    const words = { turn, last: moves.length, name: nameOf(players, side) };
+    return t("Turn {turn} of {last}: the players carry on from these stones, with {name} to play.", words);
+  }
+  const who = nameOf(players, other(side));
   const acts = moveInWords(moves[turn - 1], boards[turn - 1]);
   return t("Turn {turn} of {last}: {name} {acts}.", { turn, last: moves.length, name: who, acts });
 }
 
 /** @param {PastGame} game @param {number} turn @returns {object} */
 function picture({ moves, boards }, turn) {
+  if (turnAfterPosition(moves[turn - 1])) return changes(boards[turn - 1], boards[turn]);
   const { origin, target, removals } = parseMove(moves[turn - 1]);
   return {
     stones: boards[turn],
@@ -56,4 +63,10 @@ function picture({ moves, boards }, turn) {
     marks: { latest: target ? [target] : [], take: removals },
     arrow: origin ? [origin, target] : null,
   };
+}
+
+/** Frames the stones that are new, and shows faintly those that are gone. @param {Stones} before @param {Stones} stones */
+function changes(before, stones) {
+  const latest = Object.keys(stones).filter((cell) => stones[cell] !== before[cell]);
+  return { stones, ghosts: before, marks: { latest } };
 }

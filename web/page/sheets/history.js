@@ -9,6 +9,8 @@ import { heading, note } from "./controls.js";
 import { gameSheet } from "./past-game.js";
 import { openSheet } from "./sheet.js";
 
+let oldestAskedFor = Infinity;
+
 export const historySheet = {
   facts: (state) => [state.game, state.result, state.moves.length > 0, state.players, live.current],
   build(state) {
@@ -32,10 +34,13 @@ async function addPage(list, path, inPlay, series) {
     list.append(entry(game.number, resultInWords(game), details(game)));
   }
   if (!list.children.length) list.append(note(t("No games yet. Each one that you play is kept here.")));
-  if (page.more) {
+  const oldest = page.games.at(-1)?.number;
+  const addOlder = () => addPage(list, `games?before=${oldest}`, inPlay, series);
+  if (page.more && !(oldest >= oldestAskedFor && (await addOlder()))) {
     const older = button(t("Older games"), async () => {
       older.disabled = true;
-      if (await addPage(list, `games?before=${page.games.at(-1).number}`, inPlay, series)) older.remove();
+      oldestAskedFor = oldest;
+      if (await addOlder()) older.remove();
       older.disabled = false;
     });
     list.append(older);
@@ -48,7 +53,8 @@ function details(game) {
   const locale = navigator.languages.find((tag) => tag.startsWith(language)) ?? language;
   const day = playedAt && new Date(playedAt).toLocaleDateString(locale, { dateStyle: "short" });
   const sides = t("{east} v {west}", { east: nameOf(players, "east"), west: nameOf(players, "west") });
-  return [t("Game {number}", { number }), sides, tn("{n} turn", "{n} turns", turns), endingInWords(game), day]
+  const mark = game.carried_on && t("Carried on from the stones");
+  return [t("Game {number}", { number }), sides, tn("{n} turn", "{n} turns", turns), endingInWords(game), mark, day]
     .filter(Boolean)
     .join(" · ");
 }

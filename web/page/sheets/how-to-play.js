@@ -114,6 +114,12 @@ const finePoints = ({ touch }) => [
   ],
   [t("If a stone goes astray"), t("Nothing illegal is ever played: the lights show the way back.")],
   [
+    t("If the board is wrong"),
+    t(
+      "Tap “The stones are right”, and the game goes on from them. With no phone, the side to play holds its left and right buttons together for 2 seconds.",
+    ),
+  ],
+  [
     t("Without a phone"),
     t(
       "Hold a gold button for 2 seconds for a hint. Hold a left button to seat the computer on that side, then press left or right to set its level. Hold the right one to send it away. Its stone flashes once, twice or three times: left, gold or right in its code.",

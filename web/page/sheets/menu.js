@@ -38,7 +38,9 @@ const sends = (name, body) => async () => (await command(name, body)) && closeSh
 
 export function newGame() {
   if (!underWay(live.state)) return sends("new-game")();
-  const text = t("This game is set aside, unscored. Undo brings it back only until the next first stone.");
+  const text = t(
+    "This game is set aside. It scores nothing, unless it had already ended and has had no new turn since. Undo brings it back until the next game's first stone.",
+  );
   confirmFirst(t("Start a new game?"), text, [[t("Start a new game"), sends("new-game")]]);
 }
 

@@ -24,6 +24,7 @@ function viewer(game) {
   goTo(game.moves.length);
   return [
     note(game.result ? `${resultInWords(game)}. ${endingInWords(game)}.` : t("This game has no result.")),
+    game.carried_on && note(t("In this game the players said that the stones were right, and carried on from them.")),
     elements,
     button(t("Review this game"), () => openSheet(reviewSheet(game.number))),
     download(t("Download the record"), `games/${game.number}/record`),

@@ -10,12 +10,15 @@ import { matchHistory, startBackButton } from "./back-button.js";
 const RETRY_AFTER = 4000;
 
 const dialog = byId("sheet");
+const body = byId("sheet-body");
 const box = byId("confirm");
 const stack = [];
 let visits = 0;
 let builds = 0;
 /** The game that the open box asks about. */
 let askedAbout;
+const scrolledBelow = [];
+let placeToKeep = 0;
 
 export function startSheets() {
   setChildren(byId("sheet-back"), icon("back"));
@@ -25,6 +28,10 @@ export function startSheets() {
   dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
   setAttributes(byId("sheet-back"), { "aria-label": t("Back") });
   setAttributes(byId("sheet-close"), { "aria-label": t("Close") });
+  new MutationObserver(keepPlace).observe(body, { childList: true, subtree: true });
+  for (const act of ["pointerdown", "wheel", "keydown"]) {
+    body.addEventListener(act, () => (placeToKeep = 0), { passive: true });
+  }
   for (const layer of [dialog, box]) layer.addEventListener("close", matchHistory);
   startBackButton(() => (dialog.open ? stack.length : 0) + Number(box.open), closeTop);
 }
@@ -41,6 +48,8 @@ export function openSheet(sheet) {
     stack.length = 0;
     dialog.showModal();
   }
+  scrolledBelow[stack.length] = 0;
+  if (stack.length) scrolledBelow[stack.length - 1] = body.scrollTop;
   turnTo(() => stack.push(sheet));
 }
 
@@ -51,12 +60,17 @@ const gameOf = ({ game, result }) => `${game} ${Boolean(result)}`;
 export function showSheet(state) {
   if (box.open && askedAbout !== gameOf(state)) box.close();
   if (!dialog.open) return;
-  const sheet = stack.at(-1);
-  redraw(byId("sheet-body"), [visits, mayPlay(), sheet.facts?.(state)], () => {
+  const [sheet, place] = [stack.at(-1), body.scrollTop];
+  redraw(body, [visits, mayPlay(), sheet.facts?.(state)], () => {
     const build = (builds += 1);
     const failed = (message) => build === builds && dialog.open && offerRetry(message);
     return showingFailures(failed, () => sheet.build(state));
   });
+  if (body.scrollTop < place) placeToKeep ||= place;
+}
+
+function keepPlace() {
+  if (placeToKeep) body.scrollTop = placeToKeep;
 }
 
 /** A sheet whose request failed says so, and is built again on a tap or after a while. */
@@ -68,7 +82,7 @@ function offerRetry(message) {
     showSheet(live.state);
   };
   const again = button(t("Try again"), retry, { class: "primary" });
-  byId("sheet-body").prepend(html("p", { role: "alert" }, message), again);
+  body.prepend(html("p", { class: "refusal", role: "alert" }, message), again);
   setTimeout(retry, RETRY_AFTER);
 }
 
@@ -78,9 +92,9 @@ function turnTo(change) {
   byId("sheet-back").hidden = stack.length < 2;
   byId("sheet-title").textContent = stack.at(-1).title;
   byId("sheet-title").focus();
-  byId("sheet-body").replaceChildren();
+  body.replaceChildren();
   showSheet(live.state);
-  byId("sheet-body").scrollTop = 0;
+  body.scrollTop = placeToKeep = scrolledBelow[stack.length - 1];
   queueMicrotask(matchHistory);
 }
 

@@ -30,12 +30,14 @@ export function startActions() {
 }
 
 export function showActions(state) {
-  const offers = offersFor(state);
+  const carryOn = { label: sheets.carryOn.title, act: () => openSheet(sheets.carryOn), plain: true };
+  const disputed = sheets.mayCarryOn(state) && stonesInDispute(state);
+  const offers = [...offersFor(state), ...(disputed ? [{ ...carryOn, marks: { id: "carry-on" } }] : [])];
   const computersTurn = state.computer?.side === (state.turn ?? "east");
   byId("undo").disabled = !state.can_undo;
   byId("redo").hidden = !state.can_redo || Boolean(state.question);
   byId("hint").disabled = !awaitsTurn(state) || state.thinking || computersTurn;
-  byId("hint").hidden = Boolean(state.question);
+  byId("hint").hidden = Boolean(state.question) || disputed;
   setAttributes(byId("hint"), { "aria-busy": state.thinking && !computersTurn });
   byId("turn-round").hidden = offers.length > 0;
   redraw(byId("offers"), [offers, state.question?.id], () =>
@@ -46,6 +48,13 @@ export function showActions(state) {
       }),
     ),
   );
+}
+
+function stonesInDispute({ phase, standing, board, next_game: next, prompt_message: prompt }) {
+  if (phase !== "over") return phase === "fixing" || phase === "asking";
+  const strange = ([cell, stone]) => !board[cell] || ![board[cell], "unknown"].includes(stone);
+  const begunAnew = prompt?.params.parts?.[0].key === "notice.new_game";
+  return !next?.ready && (begunAnew || Object.entries(standing).some(strange));
 }
 
 /** Naming the stone once more corrects it. */

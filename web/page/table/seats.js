@@ -6,9 +6,7 @@ import { held, isHand, tapReserve, wantedReserve } from "../hand/hand.js";
 import { t, tn } from "../language.js";
 import { preferences } from "../preferences.js";
 import { stoneIcon } from "../stones.js";
-import { capital, codeOf, nameOf, other, sideName, stoneName } from "../words.js";
-
-const FULL_SET = 6;
+import { FULL_SET, capital, codeOf, nameOf, other, sideName, stoneName } from "../words.js";
 
 const seatedSides = () => ({ near: preferences.seat, far: other(preferences.seat) });
 
