@@ -9,7 +9,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # The tools are compiled as they are first used. Without the cache, every process of a test would do it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help demo test test-vm test-emulator emulator test-kit kit lint bench fuzz clean
+.PHONY: help demo test test-vm test-emulator emulator test-kit kit lint bench fuzz life clean
 
 help:
 	@echo "make demo    play on a simulated board, in a browser"
@@ -21,6 +21,7 @@ help:
 	@echo "make lint    check the style, the types and the imports"
 	@echo "make bench   run the benchmarks"
 	@echo "make fuzz    feed the parsers arbitrary input, for two minutes each"
+	@echo "make life    simulate a family's evenings with the whole daemon, for half an hour"
 	@echo "make clean   remove the virtual environment"
 
 demo: $(VENV)/has-demo
@@ -60,6 +61,9 @@ bench: $(VENV)/has-test $(if $(filter pico,$(or $(ARGS),pico)),emulator)
 fuzz: $(VENV)/has-fuzz
 	for parser in $(or $(ARGS),record trace settings calibration serial backup database rows); do \
 		$(BIN)/python -m tests.fuzzing $$parser || failed=1; done; exit $${failed:-0}
+
+life: $(VENV)/has-test
+	$(BIN)/python -m tests.life $(ARGS)
 
 clean:
 	rm -rf .venv .emulator .vm node_modules

@@ -5,7 +5,7 @@ import globals from "globals";
 
 // The files that tsconfig.json excludes are older than these checks, and stay outside both.
 const { exclude } = JSON.parse(readFileSync(new URL("tsconfig.json", import.meta.url), "utf8"));
-const IN_BROWSER = ["web/page/**", "tests/web/**"];
+const IN_BROWSER = ["web/page/**", "tests/web/**", "tests/life/**"];
 
 export default [
   { ignores: [...exclude, ".emulator/", ".venv*/", "dist/"] },

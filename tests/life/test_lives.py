@@ -1,0 +1,46 @@
+"""A few seeded evenings, and proof that the simulator notices what it claims to. `make life` lives more."""
+
+import pytest
+
+from firmware_bridge.daemon.manager import Manager
+from firmware_bridge.daemon.publisher import Publisher
+from firmware_bridge.store.store import Store
+from tests.life.evening import live, told
+from tests.life.page import open_page
+
+SEEDS = range(20)
+
+
+@pytest.fixture(scope="module")
+def outcomes():
+    return [live(seed) for seed in SEEDS]
+
+
+def test_no_invariant_breaks_and_the_page_shows_each_state(outcomes):
+    for outcome in outcomes:
+        assert not outcome.broken, told(outcome)
+    with open_page() as page:
+        for outcome in map(page.judge, outcomes):
+            assert not outcome.broken, told(outcome)
+        unshowable = outcomes[0].shown[0].replace(b'"sunk":', b'"sank":')
+        assert page.judge(outcomes[0]._replace(shown=[unshowable])).broken.invariant == "shown"
+
+
+def test_a_seed_tells_the_same_story_again():
+    assert told(live(3)) == told(live(3))
+
+
+@pytest.mark.parametrize(
+    ("owner", "method", "faulty", "invariant"),
+    [
+        (Store, "flush", lambda store: None, "nothing lost"),
+        (Publisher, "_may_go", lambda *_: True, "nothing lost"),
+        (Manager, "_why_not", lambda *_: 1 / 0, "no crash"),
+        (Manager, "_plan_review", lambda manager: None, "back to play"),
+        (Manager, "_wake", lambda manager: None, "answered"),
+    ],
+    ids=["nothing is saved", "told before it is saved", "a crash", "no second try", "a request sleeps"],
+)
+def test_a_planted_fault_is_found(monkeypatch, owner, method, faulty, invariant):
+    monkeypatch.setattr(owner, method, faulty)
+    assert any(outcome.broken and outcome.broken.invariant == invariant for outcome in map(live, range(60)))
