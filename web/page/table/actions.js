@@ -88,6 +88,7 @@ function usualOffers(state) {
   }
   const status = state.hardware?.status ?? "ready";
   const setUp = { label: sheets.setUp.title, act: () => openSheet(sheets.setUp) };
+  if (status === "restoring") return [];
   if (status !== "ready" && !(status === "missing" && state.moves.length)) return [setUp];
   const chore = choreFor(state);
   const packedAway = phase === "fixing" && state.moves.length && !Object.keys(state.standing).length;
