@@ -137,6 +137,18 @@ def _add_history(app: Flask, table: Table) -> None:
             raise _no_such_game(number)
         return download(text, f"maya-code-game-{number}.txt", "text/plain")
 
+    @app.get("/api/people")
+    def people() -> Response:
+        return json_reply({"people": table.people.names()})
+
+    @app.post("/api/rename")
+    def rename() -> Response:
+        return json_reply(table.translated(table.people.rename(json_body(request)), _lang()))
+
+    @app.post("/api/forget")
+    def forget() -> Response:
+        return json_reply(table.translated(table.people.forget(json_body(request)), _lang()))
+
     @app.get("/api/trace")
     def trace() -> Response:
         return download("".join(table.trace()), "maya-bridge-trace.jsonl", "application/jsonl")

@@ -14,7 +14,7 @@ STREAM_COOKIE = "maya-stream"
 UPLOAD_PATH = "/api/restore"
 MAX_UPLOAD_BYTES = 16 * 2**20
 NO_KEY = translatable("This takes the table key, which `maya-bridge pair` shows.")
-_OWNERS_ROUTES = ("setup", "backup", "restore")
+_OWNERS_ROUTES = ("setup", "backup", "restore", "rename", "forget", "wifi")
 
 SECURITY_HEADERS = {
     "Content-Security-Policy": (

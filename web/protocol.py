@@ -49,7 +49,20 @@ class Backups(Protocol):
     def restore(self, packed: bytes, *, games_only: bool, any_calibration: bool) -> Json: ...
 
 
+class People(Protocol):
+    def names(self) -> list[str]:
+        """Of everybody who has played or has a seat, the latest first."""
+
+    def rename(self, body: Json) -> Json:
+        """Gives the state afterwards, or raises RefusedError. So does `forget`."""
+
+    def forget(self, body: Json) -> Json: ...
+
+
 class Table(Protocol):
+    @property
+    def people(self) -> People: ...
+
     @property
     def teacher(self) -> Teacher: ...
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from firmware_bridge.daemon.live_backups import LiveBackups
+from firmware_bridge.daemon.live_people import LivePeople
 from firmware_bridge.daemon.manager import Line, Manager, Wait
 from firmware_bridge.daemon.publisher import Publisher
 from firmware_bridge.daemon.teacher import Teacher
@@ -61,6 +62,7 @@ class LiveTable(Translating):
         self.pairing = _Pairing(manager, self._line)
         self.set_up = _SetUp(manager, self._line)
         self.backups = LiveBackups(self._line, store)
+        self.people = LivePeople(self._line, store)
         self.teacher = Teacher(self, self._stored, lambda: self._publisher.latest().sitting)
         self.add_to_state = publisher.add_to_state
 

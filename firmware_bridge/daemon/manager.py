@@ -124,9 +124,9 @@ class Manager:
         """Slow work, during which nothing else reads or replaces the board's files."""
         return self._ask(partial(_task, work), is_job=True)
 
-    def restoring(self, work: Callable[[], T]) -> Future[T]:
+    def restoring(self, work: Callable[[], T], prompt: Message = _RESTORING) -> Future[T]:
         """Does the work while no table runs, and then goes on from whatever the files and the store hold."""
-        return self._ask(partial(self._restore, work), is_job=True)
+        return self._ask(partial(self._restore, work, prompt), is_job=True)
 
     def set_up(self, action: str | None, body: Json) -> Future[Json]:
         """Gives Set-up's state, after the action if there is one."""
@@ -213,7 +213,7 @@ class Manager:
     def _why_not(self, request: _Request) -> Message | None:
         """A request that would have to wait long is refused at once."""
         if self.state is State.RESTORING:
-            return _RESTORING
+            return self._condition.prompt
         return _CHANGING if request.is_job and self._desk and self._desk.flashing else None
 
     def _go_on(self) -> None:
@@ -250,15 +250,15 @@ class Manager:
                     raise  # No table could be made.
         self._jobs.popleft()
 
-    def _restore(self, work: Callable[[], T]) -> Job[T]:
+    def _restore(self, work: Callable[[], T], prompt: Message) -> Job[T]:
         release = self._withdraw()
-        self._enter(Event.RESTORE_BEGUN, "restoring", _RESTORING)
+        self._enter(Event.RESTORE_BEGUN, "restoring", prompt)
         yield release
         outcome: Future[T] = Future()
         yield partial(self._work, work, outcome)
         # The restored game may be on another platform, so no table is made before the files are read.
         yield from self._read_files()
-        self._enter(Event.RESTORE_ENDED, "restoring", _RESTORING)
+        self._enter(Event.RESTORE_ENDED, "restoring", prompt)
         yield from self._open()
         return outcome.result()
 
@@ -416,8 +416,8 @@ class Line:
     def with_files(self, work: Callable[[], T]) -> T:
         return self.outcome(self._manager.with_files(work))
 
-    def restoring(self, work: Callable[[], T]) -> T:
-        outcome = self.outcome(self._manager.restoring(work))
+    def restoring(self, work: Callable[[], T], prompt: Message = _RESTORING) -> T:
+        outcome = self.outcome(self._manager.restoring(work, prompt))
         self.caught_up()
         return outcome
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from firmware_bridge.lights.finale import FINALE_SECONDS, finale_light
+from firmware_bridge.lights.finale import FINALE_SECONDS, finale_light, series_light
 from firmware_bridge.lights.looks import ALTERNATE_SECONDS, LOOKS, Colour
 from firmware_bridge.lights.stones import stone_light
 from firmware_bridge.rules.platform import Cell, coordinates
@@ -57,8 +57,8 @@ class Animation:
         brightness = picture.brightness * (1 - idleness * (1 - IDLE_LEVEL))
         frame = [_DARK] * self._pixels
         if picture.finale:
-            t = now - self._finale_since
-            lights = (finale_light(picture.finale, row, self._rows, t) for row in range(self._rows))
+            t, light = now - self._finale_since, series_light if picture.series_won else finale_light
+            lights = (light(picture.finale, row, self._rows, t) for row in range(self._rows))
             rows = [_scaled(colour, level * brightness) for colour, level in lights]
             for index, row in self._row_of.items():
                 frame[index] = rows[row]

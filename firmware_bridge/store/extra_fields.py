@@ -2,9 +2,12 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import fields
+from functools import cache
 from typing import Any, get_type_hints
 
 import msgspec
+
+_type_hints = cache(get_type_hints)
 
 
 def extra_json(record: Any, columns: Collection[str], **more: object) -> str:
@@ -15,5 +18,5 @@ def extra_json(record: Any, columns: Collection[str], **more: object) -> str:
 
 def extra_fields(record_type: type, extra: Mapping[str, Any]) -> dict[str, Any]:
     """Each value checked against its annotation. A field that was not stored keeps its default."""
-    types = get_type_hints(record_type, include_extras=True) if extra else {}
+    types = _type_hints(record_type, include_extras=True) if extra else {}
     return {name: msgspec.convert(value, types[name]) for name, value in extra.items() if name in types}

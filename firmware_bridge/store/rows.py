@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from typing import Any
 
 import msgspec
@@ -16,6 +16,8 @@ from firmware_bridge.store.extra_fields import extra_fields, extra_json
 from firmware_bridge.table.sitting import Count, Player, Preferences, SeatedGame, Sitting, Word
 
 _SETUP_COLUMNS = ("platform", "east", "west", "steps")
+_SEATED_COLUMNS = ("game", "number", "series", "east", "west")
+_NO_TURNS = Game.new()
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def write_game(connection: sqlite3.Connection, stored: StoredGame) -> None:
     result = astuple(game.result) if game.result else (None, None, None)
     header = game.setup.header()
     setup = [header.pop(column) for column in _SETUP_COLUMNS]
-    extra = extra_json(seated, ("game", "number", "series", "east", "west"), setup=header)
+    extra = extra_json(seated, _SEATED_COLUMNS, setup=header)
     connection.execute(
         """INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET
             series = excluded.series, platform = excluded.platform, east = excluded.east,
@@ -59,6 +61,26 @@ def write_game(connection: sqlite3.Connection, stored: StoredGame) -> None:
             played_at = CASE WHEN ? THEN played_at ELSE excluded.played_at END""",
         (seated.number, seated.series, *setup, *result, stored.played_at, extra, old == new),
     )
+    _write_players(connection, seated)
+    kept = 0
+    while kept < min(len(old), len(new)) and old[kept] == new[kept]:
+        kept += 1
+    connection.execute("DELETE FROM turns WHERE game = ? AND number > ?", (seated.number, kept))
+    connection.executemany(
+        "INSERT INTO turns VALUES (?, ?, ?)",
+        [(seated.number, number, move) for number, move in enumerate(new[kept:], start=kept + 1)],
+    )
+
+
+def write_seats(connection: sqlite3.Connection, seated: SeatedGame) -> None:
+    """Who plays a stored game, and nothing else of it."""
+    row = connection.execute("SELECT extra FROM games WHERE number = ?", (seated.number,)).fetchone()
+    extra = extra_json(seated, _SEATED_COLUMNS, setup=_extra(row).get("setup", {}))
+    connection.execute("UPDATE games SET extra = ? WHERE number = ?", (extra, seated.number))
+    _write_players(connection, seated)
+
+
+def _write_players(connection: sqlite3.Connection, seated: SeatedGame) -> None:
     connection.executemany(
         "REPLACE INTO players VALUES (?, ?, ?, ?, ?)",
         [
@@ -72,14 +94,6 @@ def write_game(connection: sqlite3.Connection, stored: StoredGame) -> None:
             )
             for side, player in zip(SIDES, (seated.east, seated.west), strict=True)
         ],
-    )
-    kept = 0
-    while kept < min(len(old), len(new)) and old[kept] == new[kept]:
-        kept += 1
-    connection.execute("DELETE FROM turns WHERE game = ? AND number > ?", (seated.number, kept))
-    connection.executemany(
-        "INSERT INTO turns VALUES (?, ?, ?)",
-        [(seated.number, number, move) for number, move in enumerate(new[kept:], start=kept + 1)],
     )
 
 
@@ -163,11 +177,22 @@ def read_game(connection: sqlite3.Connection, number: int | None) -> StoredGame 
             game = game.resign(other(result.winner)) if result.winner else game.agree_draw()
         if game.result != result:
             raise BridgeError("its turns do not give its result")
-        east, west = _players(connection, row["number"])
-        seated = SeatedGame(
-            game, row["number"], _whole(row["series"]), east, west, **extra_fields(SeatedGame, extra)
-        )
-        return StoredGame(seated, _time(row))
+        return StoredGame(_seated(connection, row, game), _time(row))
+
+
+def read_seats(connection: sqlite3.Connection, number: int) -> SeatedGame | None:
+    """Who played, and the result. The game is not replayed, and has no turns."""
+    row = connection.execute("SELECT * FROM games WHERE number = ?", (number,)).fetchone()
+    if row is None:
+        return None
+    with _checked(f"game {number}"):
+        return _seated(connection, row, replace(_NO_TURNS, result=_result(row)))
+
+
+def numbers_its_guests(connection: sqlite3.Connection, number: int) -> bool:
+    """False for a game that an older release wrote."""
+    rows = connection.execute("SELECT * FROM players WHERE game = ?", (number,))
+    return all("guest" in _extra(row) for row in rows)
 
 
 def read_summary(connection: sqlite3.Connection, number: int) -> dict[str, Any] | None:
@@ -181,34 +206,33 @@ def read_summary(connection: sqlite3.Connection, number: int) -> dict[str, Any] 
     if row is None:
         return None
     with _checked(f"game {number}"):
-        players, turns = _players(connection, number), _whole(row["turns"])
-        return _summary(number, _whole(row["series"]), players, turns, _result(row), _time(row)) | {
-            "carried_on": bool(row["carried_on"])
-        }
+        seated = _seated(connection, row, replace(_NO_TURNS, result=_result(row)))
+        return _summary(seated, _whole(row["turns"]), _time(row), carried_on=bool(row["carried_on"]))
 
 
 def summary_of(stored: StoredGame) -> dict[str, Any]:
-    seated, game = stored.seated, stored.seated.game
-    players = seated.east, seated.west
-    return _summary(seated.number, seated.series, players, len(game.moves), game.result, stored.played_at) | {
-        "carried_on": game.moves != game.turns
-    }
+    game = stored.seated.game
+    return _summary(stored.seated, len(game.moves), stored.played_at, carried_on=game.moves != game.turns)
 
 
-def _summary(
-    number: int, series: int, players: tuple[Player, Player], turns: int, result: Result | None, when: str
-) -> dict[str, Any]:
-    scores = {side: player.as_json() for side, player in zip(SIDES, players, strict=True)}
-    if result and result.winner:
-        scores[result.winner]["points"] += result.points
+def _summary(seated: SeatedGame, turns: int, when: str, *, carried_on: bool) -> dict[str, Any]:
+    result = seated.game.result
     return {
-        "number": number,
-        "series": series,
-        "players": scores,
+        "number": seated.number,
+        "series": seated.series,
+        "series_winner": seated.series_winner,
+        "players": {side: seated.player(side).as_json() for side in SIDES},
         "turns": turns,
         "result": result and asdict(result),
         "played_at": when,
+        "carried_on": carried_on,
     }
+
+
+def _seated(connection: sqlite3.Connection, row: sqlite3.Row, game: Game) -> SeatedGame:
+    east, west = _players(connection, row["number"])
+    more = extra_fields(SeatedGame, _extra(row))
+    return SeatedGame(game, row["number"], _whole(row["series"]), east, west, **more)
 
 
 def _moves(connection: sqlite3.Connection, game: int) -> list[str]:

@@ -49,7 +49,7 @@ MIGRATIONS = (
     CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
     """,
     # No table changes. A turn may now be a position that was set, which an older release would take for
-    # damage, and `previous_game` may stand beside a game under way.
+    # damage, and `previous_game` may stand beside a game under way. A series has more people than seats.
     "",
 )
 VERSION = len(MIGRATIONS)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from firmware_bridge.rules import SIDES, Side
-from firmware_bridge.table.sitting import LEVELS
+from firmware_bridge.table.sitting import LEVELS, name_key
 
 _OUTCOMES = ("won", "drawn", "lost")
 
@@ -27,7 +27,7 @@ def standings(games: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
         if not game["result"]:
             continue
         for player in game["players"].values():
-            spelling.setdefault(player["name"].casefold(), player["name"])
+            spelling.setdefault(name_key(player["name"]), player["name"])
         (first, side), (second, _) = sorted((_contestant(game["players"], side), side) for side in SIDES)
         winner = game["result"]["winner"]
         outcomes[first, second]["drawn" if winner is None else "won" if winner == side else "lost"] += 1
@@ -47,8 +47,8 @@ def standings(games: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
 def _contestant(players: Mapping[str, Mapping[str, Any]], side: Side) -> _Contestant:
     if level := players[side].get("computer"):
         return _Contestant(level, "", "")
-    names = [player["name"].casefold() for player in players.values() if not player.get("computer")]
-    name = players[side]["name"].casefold()
+    names = [name_key(player["name"]) for player in players.values() if not player.get("computer")]
+    name = name_key(players[side]["name"])
     return _Contestant("", name, side if names.count(name) > 1 else "")
 
 

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,7 +13,7 @@ import msgspec
 
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
-from firmware_bridge.store import rows
+from firmware_bridge.store import people, rows
 from firmware_bridge.store.copies import Copy, copy_of
 from firmware_bridge.store.database import Database, blank, plain_errors
 from firmware_bridge.store.directory import claim_directory
@@ -65,7 +65,7 @@ class Store:
             known = _games_of(self.sitting)
             games, last = _games_of(sitting), self.sitting
             if last and last.current.number < games[0].number:  # Other settings have pushed it off the table.
-                games.append(last.kept_result)
+                games.append(last.kept_result.filed())
             for seated in games:
                 if seated not in known:
                     self._unsaved[seated.number] = StoredGame(seated, now)
@@ -106,7 +106,30 @@ class Store:
             with self._lock:
                 sitting, unsaved, notes = self.sitting, dict(self._unsaved), self._notes
         copy.add(_with_games_of(sitting, unsaved) if not copy.whole else unsaved, sitting, notes)
+        for claim in people.claims(sitting) - people.claims(self._saved):
+            people.grant(copy.connection, claim)
         return copy
+
+    def amend(self, change: Callable[[sqlite3.Connection], None]) -> None:
+        """Changes what is stored, while no table runs. Nothing that it takes out is left in the files."""
+        with closing(self.copy()) as copy, plain_errors():
+            if not copy.whole:
+                raise DamagedError("the saved games are damaged")
+            change(copy.connection)
+            # SQLite leaves old values in free space. So the file is replaced whole, by one that has none.
+            copy.connection.execute("VACUUM")
+            self.replace(copy, set_aside=False)
+        if self._database.has_log:
+            raise DiskError("the change is saved, but the old contents stay in the file until the next start")
+
+    def names(self) -> list[str]:
+        """Of everybody who has played, or has a seat."""
+        with self._database.reading() as connection:
+            return people.names(connection, self.sitting)
+
+    def require_one_person(self, name: str, another: str) -> None:
+        with self._database.reading() as connection:
+            people.require_one_person(connection, name, another)
 
     def replace(self, copy: Copy, *, set_aside: bool) -> None:
         """Holds only what the copy does from now on. `set_aside` keeps the old files, for damaged ones."""
@@ -209,6 +232,8 @@ class Store:
         with self._database.writing() as connection:
             new_notes = dict(notes.items() - self._saved_notes.items())
             rows.write_changes(connection, unsaved, sitting, new_notes, self._saves + 1)
+            for claim in people.claims(sitting) - people.claims(self._saved):
+                people.grant(connection, claim)
         before, self._saved, self._saved_notes = self._saved, sitting, notes
         with self._lock:
             self._unsaved = {n: stored for n, stored in self._unsaved.items() if stored is not unsaved.get(n)}

@@ -1,7 +1,8 @@
 """What the buttons do besides naming stones, so that a table with no phone lacks nothing.
 
 Holding a side's gold button asks for a hint. Holding its left button seats the computer on that side, and
-holding its right button sends it away. While the level is on show, left lowers it and right raises it.
+holding its right button sends it away. In mid-game the first hold only asks, and a second one says yes.
+While the level is on show, left lowers it and right raises it.
 Holding left and right together says that the stones are right, and that this side is to play.
 Holding the two gold buttons together mutes the board, or lets it sound again.
 """
@@ -15,7 +16,7 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message, verbatim
 from firmware_bridge.reconcile.acts import Press
 from firmware_bridge.reconcile.questions import Question
-from firmware_bridge.rules import SIDES, Cell, Side, Stone
+from firmware_bridge.rules import SIDES, Cell, Game, Side, Stone
 from firmware_bridge.table import commands
 from firmware_bridge.table.carrying_on import carry_on
 from firmware_bridge.table.command_handlers import obey
@@ -24,6 +25,7 @@ from firmware_bridge.table.sitting import LEVELS, Level
 
 HOLD = 2.0
 LEVEL_SHOWN = 4.0
+_OFFER_STANDS = 10.0
 _TWICE_WITHIN = 1.0
 _CODE_BANK = ("left", "gold", "right")
 _GOLDS = "both-gold"
@@ -32,7 +34,8 @@ _PAIRS = {
     "west-both": {"west-left", "west-right"},
     _GOLDS: {"east-gold", "west-gold"},
 }
-HOLDS = (*(f"{side}-{place}" for side in SIDES for place in _CODE_BANK), *_PAIRS)
+HOLDS = (*(f"{side}-{place}" for side in SIDES for place in (*_CODE_BANK, "asking")), *_PAIRS)
+"""`asking` is a hold of the left button that has still to be confirmed."""
 
 
 class _Down(NamedTuple):
@@ -46,6 +49,14 @@ class _FirstPress(NamedTuple):
 
     press: Press
     question: Question
+
+
+class _Offer(NamedTuple):
+    """Of a seat to the computer. It lapses when a turn is played."""
+
+    side: Side
+    until: float
+    game: Game
 
 
 class _CarryingOn(NamedTuple):
@@ -64,6 +75,12 @@ class Buttons:
         self._side_down: _Down | None = None
         self._first: _FirstPress | None = None
         self._level_until = -math.inf
+        self._offer: _Offer | None = None
+
+    @property
+    def offered_seat(self) -> Side | None:
+        offer, referee = self._offer, self._referee
+        return offer.side if offer and referee.now < offer.until and offer.game is referee.game else None
 
     @property
     def showing_level(self) -> bool:
@@ -86,6 +103,7 @@ class Buttons:
             self._side_down.t + HOLD if self._side_down else math.inf,
             self._first.press.t + _TWICE_WITHIN if self._first else math.inf,
             self._level_until if self.showing_level else math.inf,
+            self._offer.until if self._offer and self.offered_seat else math.inf,
         )
 
     def change(self, name: str, down: bool) -> None:
@@ -116,7 +134,9 @@ class Buttons:
         if down and now >= down.t + HOLD:
             self._side_down = None
             # One hand may rest on a button while the other plays the stone that it names.
-            return down.name if down.stones == self._referee.reconciler.standing.keys() else None
+            if down.stones == self._referee.reconciler.standing.keys():
+                side, place = _side_and_place(down.name)
+                return f"{side}-asking" if place == "left" and self._must_ask(side) else down.name
         return None
 
     def hold(self, name: str) -> None:
@@ -137,6 +157,9 @@ class Buttons:
         # A player who ponders with a finger on a button must not lose their seat by it.
         if place == "left" and (computers or side != game.turn or not game.moves):
             self._seat(side, preferences.level)
+        elif place == "asking" and side != game.turn:
+            self._offer = _Offer(side, referee.now + _OFFER_STANDS, game)
+            referee.announce("notice", Message("prompt.take_over", side=side), passing=True)
         elif place == "right" and computers:
             obey(commands.Computer(None), referee, None)
             referee.announce("notice", Message("notice.computer_left"))
@@ -157,6 +180,13 @@ class Buttons:
         referee.announce("notice", Message("sound.unmuted") if on else Message("sound.muted"))
         for side in SIDES:
             referee.reconciler.forget_press(side)
+
+    def _must_ask(self, side: Side) -> bool:
+        referee = self._referee
+        return bool(referee.game.moves) and side not in (
+            referee.sitting.preferences.computer,
+            self.offered_seat,
+        )
 
     def _undo(self) -> None:
         if self.to_name:
@@ -211,7 +241,7 @@ class Buttons:
     def _seat(self, side: Side, level: Level) -> None:
         referee = self._referee
         obey(commands.Computer(side, level), referee, None)
-        self._level_until = referee.now + LEVEL_SHOWN
+        self._level_until, self._offer = referee.now + LEVEL_SHOWN, None
         seat, rung = Message(f"side.{side}"), LEVELS.index(level) + 1
         referee.announce(
             "notice", Message("notice.computer_seated", seat=seat, level=rung, levels=len(LEVELS))

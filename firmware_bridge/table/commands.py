@@ -1,16 +1,18 @@
 """What a phone may ask of the table, and the shape of each request."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message
 from firmware_bridge.rules import Side
 from firmware_bridge.table import sitting
-from firmware_bridge.table.sitting import Level, PlayerName, Word
+from firmware_bridge.table.sitting import Level, PlayerName, Target, Word
+
+T = TypeVar("T")
 
 
 class UnknownCommandError(BridgeError):
@@ -89,6 +91,11 @@ class NewSeries(Command, frozen=True):
     pass
 
 
+class Series(Command, frozen=True):
+    target: Target | UnsetType | None = UNSET
+    alternate: bool | None = None
+
+
 class Brightness(Command, frozen=True):
     level: sitting.Brightness
 
@@ -129,6 +136,7 @@ _COMMANDS: dict[str, type[Command]] = {
     "swap": Swap,
     "colours": Colours,
     "new-series": NewSeries,
+    "series": Series,
     "brightness": Brightness,
     "computer": Computer,
     "hint": Hint,
@@ -141,9 +149,13 @@ _COMMANDS: dict[str, type[Command]] = {
 def parse_command(name: str, body: Mapping[str, Any]) -> Command:
     if name not in _COMMANDS:
         raise UnknownCommandError(f"there is no command {quoted(name)}")
+    return parse_body(name, body, _COMMANDS[name])
+
+
+def parse_body(name: str, body: Mapping[str, Any], shape: type[T]) -> T:
     try:
         msgspec.json.encode(body)  # Text that cannot be encoded could be neither stored nor recorded.
-        return msgspec.convert(body, _COMMANDS[name])
+        return msgspec.convert(body, shape)
     except (msgspec.MsgspecError, UnicodeError, OverflowError, RecursionError) as error:
         raise BridgeError(f"{name}: {str(error)[:200]}") from None
 

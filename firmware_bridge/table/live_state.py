@@ -49,6 +49,11 @@ def live_state(situation: Situation, picture: Picture) -> dict[str, Any]:
         "game": shown.number,
         "setup": setup_state(shown.game.setup),
         "players": _players(shown),
+        "series": {
+            "target": preferences.target,
+            "alternate": preferences.alternate,
+            "winner": shown.series_winner,
+        },
         "next_game": _next_game(situation) if situation.over else None,
         "remaining": shown.game.position.remaining(),
         "stake": shown.game.position.stake,
@@ -95,6 +100,7 @@ def _next_game(situation: Situation) -> dict[str, Any]:
         "players": _players(seated),
         "reserves": {side: seated.game.position.reserve(side) for side in SIDES},
         "ready": not situation.clearing,
+        "chosen": situation.sitting.next_is_chosen,
     }
 
 

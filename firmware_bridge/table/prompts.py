@@ -12,6 +12,8 @@ def prompt(situation: Situation) -> Message:
         return situation.offline
     if situation.to_name:
         return Message("carry_on.name_it", cell=situation.to_name)
+    if situation.offered_seat:
+        return Message("prompt.take_over", side=situation.offered_seat)
     if status.question and not status.fault:
         return status.question.message
     if status.fault:
@@ -24,7 +26,7 @@ def prompt(situation: Situation) -> Message:
     if situation.coaching and situation.coaching.prompt:
         return situation.coaching.prompt
     if situation.lingering:
-        return together(words.result_told(situation.sitting.on_show.game), words.CLEAR)
+        return together(words.ending_told(situation.sitting), words.CLEAR)
     if situation.clearing:
         return words.NEW_GAME
     if step := next_step(status.fixes):

@@ -171,7 +171,7 @@ class Referee:
         self.sitting = self.sitting.with_game(game, self.house)
         self.clearing, self.hurry = game.result is not None, False
         if game.result:
-            self.announce("game_over", words.result_told(game))
+            self.announce("game_over", words.ending_told(self.sitting))
             self.ended_at = self.now
 
     def take_back(self, turns: int, reason: Message) -> None:
@@ -192,7 +192,7 @@ class Referee:
             return
         if not self.sitting.can_undo:
             raise BridgeError(Message("refused.nothing_to_undo"))
-        was, computer = self.sitting, self.sitting.preferences.computer
+        was = self.sitting
         before, sitting = (was.previous or was.current).game, was.undone()
         if (
             sitting.finished
@@ -206,7 +206,7 @@ class Referee:
         if len(sitting.current.game.moves) == len(before.moves):
             told = Message("undo.game_goes_on")
         else:
-            while sitting.current.game.turn == computer and sitting.current.game.moves:
+            while sitting.current.game.turn == sitting.preferences.computer and sitting.current.game.moves:
                 sitting = sitting.undone()
             told = Message("undo.taken_back", side=sitting.current.game.position.turn)
         sequel = Sequel.of(before, since=len(sitting.current.game.moves))
@@ -269,9 +269,7 @@ class Referee:
     def _set_aside(self, sitting: Sitting) -> None:
         had_ended, self.sitting = self.sitting.finished, sitting
         if had_ended:
-            self.announce(
-                "game_over", together(Message("result.stands"), words.result_told(sitting.on_show.game))
-            )
+            self.announce("game_over", together(Message("result.stands"), words.ending_told(sitting)))
 
     def _lead_back_after(self, kind: str, news: Message | None) -> None:
         self.restore()

@@ -45,13 +45,14 @@ def _roles(situation: Situation) -> Picture:
             return Picture(brightness=brightness)
         if finished.result.reason == "defeat" and isinstance(last := finished.moves[-1], Move):
             light("code", finished.undo().position.claim(last).cells)
-        return Picture(roles, finale=finished.result.winner or "draw", brightness=brightness)
+        won = situation.sitting.on_show.series_winner is not None
+        return Picture(roles, finale=finished.result.winner or "draw", brightness=brightness, series_won=won)
 
     calm = not (
         status.claim or status.question or status.fault or status.restoring is not None or situation.to_name
     )
+    rows = [row for row in situation.position.setup.platform.grid if any(row)]
     if calm:
-        rows = [row for row in situation.position.setup.platform.grid if any(row)]
         light("turn", rows[-1 if situation.position.turn == "east" else 0])
     light("unread", situation.ignored)
     light("last", situation.flashing)
@@ -71,5 +72,7 @@ def _roles(situation: Situation) -> Picture:
     light("ask", status.question.cells if status.question else [situation.to_name or status.unnamed])
     light("missing", [*status.forbidden, *(fix.cell for fix in status.fixes if fix.do == "put")])
     light("wrong", (fix.cell for fix in status.fixes if fix.do == "lift"))
+    if situation.offered_seat:
+        light("ask", rows[-1 if situation.offered_seat == "east" else 0])
     also_take = frozenset(cell for cell in takeable if roles[cell] == "code")
     return Picture(roles, also_take, brightness=brightness)

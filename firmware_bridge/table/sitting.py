@@ -1,8 +1,10 @@
 """What outlasts a power cut: the games on the table, the players and their choices."""
 
-from collections.abc import Mapping
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta
@@ -26,11 +28,21 @@ MAX_NAME_LENGTH = 40
 PlayerName = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
 Word = Annotated[str, Meta(max_length=100)]
 Count = Annotated[int, Meta(ge=0, le=2**31)]
+Target = Annotated[int, Meta(ge=1, le=999)]
 Brightness = Annotated[float, Meta(ge=0.05, le=1)]
 Stones = Annotated[tuple[tuple[Word, Word | None], ...], Meta(max_length=100)]
 """Each cell that holds a stone, and its kind if that is known."""
 
 _COMPUTER = Message("side.computer")
+_APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019\u201b\u02bb\u02bc\u2032\uff07`\u00b4", "'"))
+_FIRST_GUESTS: dict[Side, int] = {"east": 1, "west": 2}
+_MOST_AWAY = 100
+
+
+def name_key(name: str) -> str:
+    """The same for every spelling of one person's name."""
+    folded = unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
+    return "".join(folded.translate(_APOSTROPHES).split())
 
 
 @dataclass(frozen=True)
@@ -40,11 +52,32 @@ class Player:
     """Won in this series before this game."""
     computer: Level | None = None
     """The level, if this player is the computer."""
+    guest: Annotated[int, Meta(ge=-(2**31), le=2**31)] = 0
+    """Tells apart people with no name, and stays with the name that claims their games.
+
+    It is negative for somebody who has been forgotten, whose games nobody may claim.
+    """
+
+    @property
+    def who(self) -> str:
+        """The same wherever this player sits, whatever their points, spelling or level."""
+        if self.computer:
+            return "computer"
+        return f"name {name_key(self.name)}" if self.name else f"guest {self.guest}"
 
     def as_json(self) -> dict[str, Any]:
         if self.computer:
             return {"name": sentence(_COMPUTER), "points": self.points, "computer": self.computer}
         return {"name": self.name, "points": self.points}
+
+
+@dataclass(frozen=True)
+class Stint:
+    """Somebody who has left a seat in mid-game. The side's turns since the last stint were theirs."""
+
+    side: Side
+    until: Count
+    player: Player
 
 
 @dataclass(frozen=True)
@@ -59,49 +92,132 @@ class SeatedGame:
     west: Player = Player()
     bench: Player | None = None
     """Who sits out and keeps their points: the person whose seat the computer has, or else the computer."""
+    away: tuple[Player, ...] = ()
+    """The other people of this series. Their points wait for them."""
+    stints: tuple[Stint, ...] = ()
+    target: Target | None = None
+    """The points that won the series when this game ended."""
+
+    def __post_init__(self) -> None:
+        for side, player in self.seats.items():
+            person = (self.bench or Player()) if player.computer else player
+            if not (person.name or person.guest):
+                place = "bench" if player.computer else side
+                object.__setattr__(self, place, replace(person, guest=_FIRST_GUESTS[side]))
+
+    @property
+    def seats(self) -> dict[Side, Player]:
+        return {"east": self.east, "west": self.west}
+
+    @property
+    def everyone(self) -> list[Player]:
+        return [player for player in (self.east, self.west, self.bench, *self.away) if player]
+
+    @property
+    def names(self) -> Names:
+        return {side: _COMPUTER if player.computer else player.name for side, player in self.seats.items()}
+
+    @property
+    def series_winner(self) -> Side | None:
+        side = self.game.result and self.game.result.winner
+        return side if side and self.target and self.player(side).points >= self.target else None
 
     def player(self, side: Side) -> Player:
         """The player, with this game's points too if it is won."""
-        player, result = self._seats[side], self.game.result
+        player, result = self.seats[side], self.game.result
         if result and result.winner == side:
             return replace(player, points=player.points + result.points)
         return player
 
-    @property
-    def names(self) -> Names:
-        return {side: _COMPUTER if player.computer else player.name for side, player in self._seats.items()}
-
     def person(self, side: Side) -> Player:
         """Whose seat this is, even while the computer has it."""
-        return (self.bench or Player()) if self._seats[side].computer else self._seats[side]
+        return (self.bench or Player()) if self.seats[side].computer else self.seats[side]
 
-    def renamed(self, names: Mapping[Side, str]) -> "SeatedGame":
-        seats, bench = self._seats, self.bench
-        for side, name in names.items():
-            if seats[side].computer:
-                bench = replace(self.person(side), name=name)
-            else:
-                seats[side] = replace(seats[side], name=name)
-        return replace(self, east=seats["east"], west=seats["west"], bench=bench)
+    def with_each(self, change: Callable[[Player], Player]) -> "SeatedGame":
+        """Changes a player wherever they are mentioned. Of two who become one, the seated one stays."""
+        east, west, bench = change(self.east), change(self.west), self.bench and change(self.bench)
+        present = {player.who for player in (east, west, bench) if player}
+        away = {player.who: player for player in map(change, self.away) if player.who not in present}
+        stints = (replace(stint, player=replace(change(stint.player), points=0)) for stint in self.stints)
+        return replace(self, east=east, west=west, bench=bench, away=(*away.values(),), stints=(*stints,))
 
-    def with_computer(self, side: Side | None, level: Level) -> "SeatedGame":
-        """With the computer on this side, or on neither."""
-        computer = next(
-            (player for player in (self.east, self.west, self.bench) if player and player.computer), None
+    def with_people(self, people: Mapping[Side, Player]) -> "SeatedGame":
+        """Each brings the points that they have in this series. The computer keeps its side."""
+        if all(self.person(side).who == people[side].who for side in SIDES):
+            return self
+        known = {player.who: player for player in self.everyone if not player.computer}
+        # An older release let both seats have one name. Whoever stays keeps their own points.
+        known |= {it.who: it for side in SIDES if (it := self.person(side)).who == people[side].who}
+        east, west = (known.pop(people[side].who, replace(people[side], points=0)) for side in SIDES)
+        away = tuple(sorted(known.values(), key=lambda player: (-player.points, player.who))[:_MOST_AWAY])
+        return replace(self.with_computer(None), east=east, west=west, away=away)._with_computer_of(
+            self.seats
         )
+
+    def with_computer(self, side: Side | None, level: Level = "gentle") -> "SeatedGame":
+        """With the computer on this side, or on neither."""
+        computer = next((player for player in self.everyone if player.computer), None)
         seats, bench = {seat: self.person(seat) for seat in SIDES}, computer
         if side:
             seats[side], bench = replace(computer or Player(), computer=level), seats[side]
         return replace(self, east=seats["east"], west=seats["west"], bench=bench)
 
-    def followed_by(self, setup: Setup) -> "SeatedGame":
-        """The next game of the series."""
-        east, west = self.player("east"), self.player("west")
-        return SeatedGame(Game.new(setup), self.number + 1, self.series, east, west, self.bench)
+    def with_stints_ended(self, sides: Mapping[Side, Player], until: int) -> "SeatedGame":
+        """These players leave their seats once the game has so many turns."""
+        stints = [
+            Stint(side, until, replace(player, points=0))
+            for side, player in sides.items()
+            if until > max((stint.until for stint in self.stints if stint.side == side), default=0)
+        ]
+        return replace(self, stints=(*self.stints, *stints))
 
-    @property
-    def _seats(self) -> dict[Side, Player]:
-        return {"east": self.east, "west": self.west}
+    def filed(self) -> "SeatedGame":
+        """A finished game has in each seat whoever played most of its turns, or of equals the first."""
+        if not (self.stints and self.game.result):
+            return self
+        ended = self.with_stints_ended(self.seats, len(self.game.moves))
+        pairs = product(*(ended._candidates(side, self.seats[side]) for side in SIDES))
+        east, west = max(
+            (pair for pair in pairs if pair[0][0].who != pair[1][0].who),
+            key=lambda pair: pair[0][1] + pair[1][1],
+            default=((self.east, 0), (self.west, 0)),
+        )
+        seats: dict[Side, Player] = {"east": east[0], "west": west[0]}
+        people = dict(seats)
+        for side in SIDES:
+            if seats[side].computer:
+                free = (self.person(side), self.person(other(side)))
+                people[side] = next((it for it in free if it.who != seats[other(side)].who), free[0])
+        return ended.with_people(people)._with_computer_of(seats)
+
+    def followed_by(self, setup: Setup) -> "SeatedGame":
+        """The next game of the series, for those who sat at the end of this one."""
+        filed = self.filed()
+        east, west = filed.player("east"), filed.player("west")
+        seated = SeatedGame(
+            Game.new(setup), self.number + 1, self.series, east, west, filed.bench, filed.away
+        )
+        return seated.with_people({side: self.person(side) for side in SIDES})._with_computer_of(self.seats)
+
+    def _with_computer_of(self, seats: Mapping[Side, Player]) -> "SeatedGame":
+        seat = next(((side, player.computer) for side, player in seats.items() if player.computer), None)
+        return self.with_computer(*seat) if seat else self.with_computer(None)
+
+    def _candidates(self, side: Side, sitter: Player) -> list[tuple[Player, int]]:
+        """Who played for this side, and how many turns. The computer has the level that played most."""
+        stints = [stint for stint in self.stints if stint.side == side]
+        turns = Counter(
+            next(stint.player for stint in stints if index < stint.until)
+            for index, (position, move) in enumerate(
+                zip(self.game.positions(), self.game.moves, strict=False)
+            )
+            if position.turn == side and isinstance(move, Move) and move.target
+        )
+        totals: Counter[str] = Counter()
+        for player, count in turns.items():
+            totals[player.who] += count
+        usual = {player.who: player for player, _ in reversed(turns.most_common())}
+        return [*((usual[who], count) for who, count in totals.items()), (sitter, 0)]
 
 
 @dataclass(frozen=True)
@@ -111,6 +227,8 @@ class Plan:
     swap: bool = False
     colours: Colours | None = None
     new_series: bool = False
+    people: tuple[Player, Player] | None = None
+    """Who is to have East's and West's seat, before any swap. It is set only while the plan waits."""
 
 
 @dataclass(frozen=True)
@@ -123,6 +241,10 @@ class Preferences:
     muted: bool = False
     solved: Annotated[tuple[Word, ...], Meta(max_length=1000)] = ()
     """The ids of the lesson and the puzzles that have been done."""
+    target: Target | None = None
+    """The points that win a series."""
+    alternate: bool = False
+    """Whether the players change sides after each finished game, so that they begin in turn."""
 
 
 @dataclass(frozen=True)
@@ -189,9 +311,20 @@ class Sitting:
     @property
     def on_show(self) -> SeatedGame:
         """A finished game stays on show until the next one's first stone."""
-        if self.previous and self.previous.game.result:
-            return self.previous.renamed(self._names_in_previous())
-        return self.current
+        return self.previous if self.previous and self.previous.game.result else self.current
+
+    @property
+    def next_is_chosen(self) -> bool:
+        """Whether the players have changed anything about the game that follows the result on show."""
+        last, plan = self.on_show, self.plan
+        seats = (last.west, last.east) if self.preferences.alternate else (last.east, last.west)
+        moved = [player.who for player in seats] != [self.current.east.who, self.current.west.who]
+        return moved or plan.new_series or plan.colours is not None
+
+    @property
+    def everyone(self) -> list[Player]:
+        games = (self.current, self.previous, self.tidied_away)
+        return [*(it for seated in games if seated for it in seated.everyone), *(self.plan.people or ())]
 
     @property
     def can_undo(self) -> bool:
@@ -212,6 +345,12 @@ class Sitting:
 
     def following(self, earlier: SeatedGame | None) -> "Sitting":
         """With the game that undo would bring back."""
+        if earlier and self.plan.swap and not self.plan.new_series:
+            # Older releases did not note where an unnamed person went.
+            first = {Player(guest=guest).who for guest in _FIRST_GUESTS.values()}
+            pairs = ((earlier.person(side), self.current.person(other(side))) for side in SIDES)
+            guests = {then.who: now.guest for then, now in pairs if {then.who, now.who} <= first}
+            earlier = earlier.with_each(lambda it: replace(it, guest=guests.get(it.who, it.guest)))
         return (
             replace(self, tidied_away=earlier) if self.current.game.moves else replace(self, previous=earlier)
         )
@@ -228,9 +367,14 @@ class Sitting:
     def with_game(self, game: Game, house: Setup) -> "Sitting":
         """After a turn, a resignation or a draw."""
         as_before = self.finished and self.finished.moves[: len(game.moves)] == Sequel.of(game).moves
+        current = replace(self.current, game=game)
+        if not as_before:
+            turns = len(self.current.game.moves)
+            stints = tuple(replace(stint, until=min(stint.until, turns)) for stint in current.stints)
+            current = replace(current, stints=stints, target=None)
         played = replace(
             self._at_rest(),
-            current=replace(self.current, game=game),
+            current=replace(current, target=self.preferences.target) if game.result else current,
             previous=None,
             plan=Plan() if self.previous else self.plan,
             finished=self.finished if as_before else None,
@@ -246,21 +390,27 @@ class Sitting:
         """For a new game that has begun by itself. Undo can bring the old one back even after its turns."""
         sitting = self.set_aside(house)
         old = sitting.previous
-        return replace(sitting, tidied_away=None if not old or old.game.result or sitting.plan.swap else old)
+        moved = sitting.plan.swap or self.plan.people
+        return replace(sitting, tidied_away=None if not old or old.game.result or moved else old)
 
     def undone(self) -> "Sitting":
         """One turn earlier. A game that was set aside comes back as it was, with all in their old seats."""
         sitting, preferences = self._at_rest(), self.preferences
         if self.previous:
-            seated = self.previous.renamed(self._names_in_previous())
+            seated = self.previous
             preferences = _changing_sides(preferences) if self.plan.swap else preferences
             finished = Sequel.of(seated.game) if seated.game.result else None
-            sitting = replace(sitting, current=seated, previous=None, finished=finished, tidied_away=None)
+            east, west = (self.current.person(other(side) if self.plan.swap else side) for side in SIDES)
+            moved = (east.who, west.who) != (seated.person("east").who, seated.person("west").who)
+            plan = replace(self.plan, people=(east, west) if moved else None)
+            sitting = replace(
+                sitting, current=seated, previous=None, finished=finished, tidied_away=None, plan=plan
+            )
         if sitting.current.game.result or not self.previous:
             sitting = replace(sitting, current=replace(sitting.current, game=sitting.current.game.undo()))
         if sitting.tidied_away and not sitting.current.game.moves:
             sitting = replace(sitting, previous=sitting.tidied_away, tidied_away=None)
-        return sitting.with_preferences(preferences)
+        return sitting.with_preferences(preferences).taking_over_from(sitting)
 
     def checked(self) -> "Sitting":
         """For one that was read from a file. Raises BridgeError if its parts do not fit its game."""
@@ -282,17 +432,23 @@ class Sitting:
         current = self.current.with_computer(preferences.computer, preferences.level)
         return replace(self, current=current, preferences=preferences)
 
-    def renamed(self, names: Mapping[Side, str]) -> "Sitting":
-        """The history keeps a name that the last game was played under, and gains one that it lacked."""
-        sitting = replace(self, current=self.current.renamed(names))
-        if not (previous := self.previous):
-            return sitting
-        gained = {
-            side: name
-            for side, name in sitting._names_in_previous().items()
-            if not previous.person(side).name
-        }
-        return replace(sitting, previous=previous.renamed(gained))
+    def taking_over_from(self, before: "Sitting") -> "Sitting":
+        """Notes whose the turns so far were, in each seat that has changed hands."""
+        old, new = before.current.seats, self.current.seats
+        left = {s: old[s] for s in SIDES if (old[s].who, old[s].computer) != (new[s].who, new[s].computer)}
+        turns = max(len(self.current.game.moves), len(self.finished.moves) if self.finished else 0)
+        return replace(self, current=self.current.with_stints_ended(left, turns))
+
+    def with_each(self, change: Callable[[Player], Player]) -> "Sitting":
+        """Changes a player in every game on the table."""
+        people = self.plan.people
+        return replace(
+            self,
+            current=self.current.with_each(change),
+            previous=self.previous and self.previous.with_each(change),
+            tidied_away=self.tidied_away and self.tidied_away.with_each(change),
+            plan=replace(self.plan, people=people and (change(people[0]), change(people[1]))),
+        )
 
     def swapped(self) -> "Sitting":
         current = replace(self.current, east=self.current.west, west=self.current.east)
@@ -306,15 +462,10 @@ class Sitting:
         return replace(self, current=current, plan=plan, redo=(), finished=None, announced=None)
 
     def in_new_series(self) -> "Sitting":
-        seated = self.current
-        current = replace(
-            seated,
-            series=seated.series + 1,
-            east=replace(seated.east, points=0),
-            west=replace(seated.west, points=0),
-            bench=seated.bench and replace(seated.bench, points=0),
+        sitting = (
+            self if self.previous and self.previous.series != self.current.series else self._scores_reset()
         )
-        return replace(self, current=current, plan=replace(self.plan, new_series=bool(self.previous)))
+        return replace(sitting, plan=replace(self.plan, new_series=bool(self.previous)))
 
     def fitted_to(self, house: Setup) -> "Sitting":
         """For changed settings: a game goes on under its own rules, if its platform is still there."""
@@ -327,6 +478,7 @@ class Sitting:
                 else replace(self.current, game=Game.new(house))
             )
             fitted = Sitting(current, house_colours=colours, practice=None if game.moves else self.practice)
+            fitted = fitted._scores_reset() if self.kept_result.filed().series_winner else fitted
         elif game.moves:
             if self.house_colours not in (None, colours):
                 fitted = replace(fitted, plan=replace(self.plan, colours=colours))
@@ -344,17 +496,20 @@ class Sitting:
         """Without what holds only for the position on the table."""
         return replace(self, unfinished=None, announced=None, redo=())
 
-    def _next_game(self, house: Setup) -> "Sitting":
-        last, plan = self.current, self.plan
-        current = last.followed_by(self.next_setup(house))
-        sitting = Sitting(current, last, preferences=self.preferences, house_colours=self.house_colours)
-        sitting = sitting.swapped() if plan.swap else sitting
-        sitting = sitting.with_colours(plan.colours) if plan.colours else sitting
-        return sitting.in_new_series() if plan.new_series else sitting
+    def _scores_reset(self) -> "Sitting":
+        current = self.current.with_each(lambda player: replace(player, points=0))
+        return replace(self, current=replace(current, series=current.series + 1, away=()))
 
-    def _names_in_previous(self) -> dict[Side, str]:
-        """People's present names, by where they sat in the last game."""
-        return {other(side) if self.plan.swap else side: self.current.person(side).name for side in SIDES}
+    def _next_game(self, house: Setup) -> "Sitting":
+        last, plan, preferences = self.current.filed(), self.plan, self.preferences
+        current = self.current.followed_by(self.next_setup(house))
+        if plan.people:
+            current = current.with_people(dict(zip(SIDES, plan.people, strict=True)))
+        sitting = Sitting(current, last, preferences=preferences, house_colours=self.house_colours)
+        sitting = sitting.swapped() if plan.swap or (preferences.alternate and last.game.result) else sitting
+        sitting = sitting.with_colours(plan.colours) if plan.colours else sitting
+        sitting = sitting._scores_reset() if last.series_winner else sitting
+        return sitting.in_new_series() if plan.new_series else sitting
 
 
 def _changing_sides(preferences: Preferences) -> Preferences:

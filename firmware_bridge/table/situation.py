@@ -44,6 +44,8 @@ class Situation:
     search: SearchRequest | None
     can_undo: bool
     can_redo: bool
+    offered_seat: Side | None
+    """A held button has asked whether the computer is to take this seat over."""
     showing_level: bool
     coaching: Coaching | None = None
 

@@ -327,5 +327,6 @@ class Table:
             search=adviser.request,
             can_undo=referee.can_undo,
             can_redo=referee.can_redo,
+            offered_seat=self._buttons.offered_seat,
             showing_level=self._buttons.showing_level,
         )

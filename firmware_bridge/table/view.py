@@ -29,6 +29,8 @@ class Picture:
     brightness: float = 1.0
     to_place: StoneToPlace | None = None
     """What the computer or a hint puts on a cell that is lit as `hint`."""
+    series_won: bool = False
+    """The finale is for the winner of a whole series."""
     gauge: tuple[Cell, ...] = ()
     """One cell for each level of the computer's, while that is being chosen. All else is dark meanwhile."""
 

@@ -7,7 +7,6 @@ from firmware_bridge.rules import (
     GOLD,
     GOLD_RESERVE,
     SIDES,
-    TRIBAL_RESERVE,
     Cell,
     Claim,
     Game,
@@ -16,8 +15,9 @@ from firmware_bridge.rules import (
     Side,
     other,
 )
+from firmware_bridge.table.sitting import Sitting
 
-CLEAR = Message("prompt.clear", tribal=TRIBAL_RESERVE, gold=GOLD_RESERVE)
+CLEAR = Message("prompt.clear", gold=GOLD_RESERVE)
 NEW_GAME = together(Message("notice.new_game"), CLEAR)
 
 
@@ -62,6 +62,18 @@ def code_told(position: Position, claim: Claim) -> Message:
     if not claim.due:
         return Message("code.nothing_to_remove", side=position.turn, codes=codes)
     return Message("code.completed", side=position.turn, codes=codes, n=claim.due)
+
+
+def ending_told(sitting: Sitting) -> Message:
+    """The result on show, and what it means for the series."""
+    seated = sitting.on_show
+    parts = [result_told(seated.game)]
+    if side := seated.series_winner:
+        points, against = seated.player(side).points, seated.player(other(side)).points
+        parts.append(Message("result.series", side=side, points=points, against=against))
+    if sitting.preferences.alternate and sitting.plan.swap:
+        parts.append(Message("result.change_sides"))
+    return together(*parts)
 
 
 def result_told(game: Game) -> Message:

@@ -12,7 +12,17 @@ from firmware_bridge.rules.objections import landing_objection
 from firmware_bridge.rules.record import MAX_TURNS, declaration, declare
 from firmware_bridge.sensing import SensorProfile
 from firmware_bridge.table import Checkpoint, Sitting
-from firmware_bridge.table.sitting import Plan, Player, Practice, Preferences, SeatedGame, Sequel, WayBack
+from firmware_bridge.table.sitting import (
+    Plan,
+    Player,
+    Practice,
+    Preferences,
+    SeatedGame,
+    Sequel,
+    Stint,
+    Target,
+    WayBack,
+)
 from firmware_bridge.trace.lines import Counts
 
 VERSION = 1
@@ -29,6 +39,9 @@ class GameKeys(Struct, kw_only=True, omit_defaults=True):
     game: int | None = None
     players: dict[Side, Player] = {}
     bench: Player | None = None
+    away: tuple[Player, ...] = ()
+    stints: tuple[Stint, ...] = ()
+    target: Target | None = None
 
     @property
     def before_touch(self) -> bool:
@@ -129,10 +142,9 @@ def _game_fields(seated: SeatedGame) -> dict[str, object]:
     game, header = seated.game, seated.game.setup.header()
     fields: dict[str, object] = {key: header[key] for key in ("east", "west", "steps")}
     fields |= {"touch": game.setup.touch, "moves": list(map(str, game.moves)), "game": seated.number}
-    if (seated.east, seated.west) != (Player(), Player()):
+    if seated.seats != SeatedGame(game).seats:
         fields["players"] = {"east": seated.east, "west": seated.west}
-    if seated.bench:
-        fields["bench"] = seated.bench
+    fields |= {key: value for key in ("bench", "away", "stints", "target") if (value := getattr(seated, key))}
     if result := declaration(game):
         fields["result"] = result
     return fields
@@ -151,6 +163,9 @@ def _seated(keys: GameKeys, platform: str) -> SeatedGame:
         keys.players.get("east", Player()),
         keys.players.get("west", Player()),
         keys.bench,
+        keys.away,
+        keys.stints,
+        keys.target,
     )
 
 

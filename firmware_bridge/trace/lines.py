@@ -15,7 +15,7 @@ MAX_NESTING = 16
 Counts = Annotated[float, Meta(ge=-1e6, le=1e6)]
 T = TypeVar("T")
 
-_USERS_TEXT = ("body", "players", "bench", "offline")
+_USERS_TEXT = ("body", "players", "bench", "away", "stints", "people", "offline")
 _TYPOGRAPHY = str.maketrans("\u201c\u201d\u201e\u2010\u2011\u2012\u2013\u2014\u2212\u00a0", '"""------ ')
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 

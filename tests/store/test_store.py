@@ -106,6 +106,7 @@ def test_history_is_summed_up_newest_first_in_pages(reopen):
     assert newest == {
         "number": 5,
         "series": 1,
+        "series_winner": None,
         "players": {
             "east": {"name": "Sun", "points": 5 * won.result.points},
             "west": {"name": "", "points": 0},

@@ -21,12 +21,6 @@ def players(state):
     return [(player["name"], player["points"]) for player in state["players"].values()]
 
 
-def test_names_saved_while_a_result_is_on_show_appear_and_outlast_undo(over):
-    assert players(over.phone("players", east="Eve").state) == [("Eve", 0), ("Tom", 1)]
-    assert over.table.view().sitting.previous.east.name == "Ann", "the history keeps who played"
-    assert players(over.phone("undo").state) == [("Eve", 0), ("Tom", 0)]
-
-
 def test_a_game_played_without_names_gains_them():
     table = Tabletop("linear", OPENING).phone("draw").phone("swap").phone("players", east="Tom")
     assert table.table.view().sitting.previous.names == {"east": "", "west": "Tom"}

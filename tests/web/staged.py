@@ -1,6 +1,8 @@
 """A table that shows whatever state a test gives it, for the routes and for scenes that are hard to reach."""
 
 import time
+from functools import partial
+from types import SimpleNamespace
 
 from firmware_bridge.daemon.teacher import Teacher
 from firmware_bridge.daemon.translating import Translating
@@ -33,6 +35,7 @@ def staged_state(moves=MIDDLE, setup=None, **changes):
         "game": 1,
         "setup": setup_state(game.setup),
         "players": {"east": {"name": "Sun", "points": 3}, "west": {"name": "Moon", "points": 5}},
+        "series": {"target": None, "alternate": False, "winner": None},
         "next_game": None,
         "remaining": {colour: 6 - sunk for colour, sunk in state["sunk"].items()},
         "stake": list(state["board"].values()).count("gold"),
@@ -71,6 +74,11 @@ class StagedTable(Translating):
         self.moves = []
         self.games = []
         self._listeners = []
+        self.people = SimpleNamespace(
+            names=lambda: ["Sun", "Moon"],
+            rename=partial(self.submit, "rename"),
+            forget=partial(self.submit, "forget"),
+        )
         self.teacher = Teacher(self, lambda number: None, lambda: Sitting.first(Setup()))
 
     def show(self, state):

@@ -28,6 +28,8 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
         "{side} wins with {n} point: {other_side} has no {stones:or} left.",
         "{side} wins with {n} points: {other_side} has no {stones:or} left.",
     ),
+    "result.series": "{side} wins the series, {points} to {against}!",
+    "result.change_sides": "Change sides for the next game.",
     "result.stands": "No new turn was played, so the result stands.",
     "carry_on.done": "The game goes on from the stones as they stand.",
     "carry_on.changed": "Now {contents}.",
@@ -51,7 +53,11 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "notice.sensor_flickers": "The sensor on {cells} flickers, or reads like no stone.",
     "notice.sensor_well": "The sensor on {cell} works again.",
     "prompt.waiting": "Waiting for the sensors.",
-    "prompt.clear": "Clear the platform and empty the chamber: {tribal} + {gold} gold + {tribal} each.",
+    "prompt.clear": (
+        "Clear the platform and empty the chamber. Each side takes back its own colours and {gold} gold."
+    ),
+    "prompt.take_over": "Shall the computer take over from {side}? Hold the button again for yes.",
+    "prompt.amending": "History is being changed. Play goes on in a moment.",
     "prompt.let_rest": "Let the stone rest.",
     "prompt.name_it": "{side}: name the stone on {cell}, with its button or on the phone.",
     "prompt.computer_thinks": "The computer is thinking.",

@@ -20,5 +20,12 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "refused.share_colours": "Share out {stones:commas}: two for each side.",
     "refused.not_answering": "the board is not answering: try again",
     "refused.games_unreadable": "the saved games cannot be read: {cause}",
+    "refused.one_person": "One person cannot play both sides. Give two people different names.",
+    "refused.target_reached": "The lead is {points} already. Choose a higher target, or start a new series.",
+    "refused.no_such_person": "Nobody here has that name.",
+    "refused.two_people": "Those two have sat at one game, so they cannot be one person.",
+    "refused.no_name": "Give a name.",
+    "refused.not_past": "There is no past game {number}.",
+    "refused.history_unchanged": "History cannot be changed just now: {problem}",
     "refused.name": "A name is one line of text, without control characters.",
 }

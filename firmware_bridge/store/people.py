@@ -1,0 +1,188 @@
+"""Changes who past games belong to: a guest is named, a person renamed or forgotten, a game deleted.
+
+No game is replayed for this, so each `SeatedGame` here has a result and no turns.
+"""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+from firmware_bridge.errors import BridgeError
+from firmware_bridge.message import Message
+from firmware_bridge.rules import SIDES, Side, other
+from firmware_bridge.store import rows
+from firmware_bridge.store.errors import DamagedError
+from firmware_bridge.table.seating import seat
+from firmware_bridge.table.sitting import Plan, Player, SeatedGame, Sitting, name_key
+
+_UNTRACEABLE = 2**30
+"""From here on are the numbers of guests of older releases, whose seat has since been given a name."""
+
+
+class Claim(NamedTuple):
+    series: int
+    guest: int
+    name: str
+
+
+def claims(sitting: Sitting | None) -> set[Claim]:
+    """The names that have been typed for unnamed seats."""
+    games = (sitting.current, sitting.earlier) if sitting else ()
+    return {
+        Claim(seated.series, player.guest, player.name)
+        for seated in filter(None, games)
+        for player in seated.everyone
+        if player.name and player.guest > 0
+    }
+
+
+def grant(connection: sqlite3.Connection, claim: Claim) -> None:
+    """Puts the name to the games that the guest played in that series."""
+    unnamed = connection.execute(
+        """SELECT 1 FROM games JOIN players ON game = number
+            WHERE series = ? AND name = '' AND players.extra NOT LIKE '%"computer":"%'""",
+        (claim.series,),
+    ).fetchone()
+    guest = Player(guest=claim.guest).who
+    for seated in _series(connection, claim.series) if unnamed else ():
+        if any(player.who == guest for player in seated.everyone):
+            named = seated.with_each(lambda it: replace(it, name=claim.name) if it.who == guest else it)
+            rows.write_seats(connection, named)
+
+
+def names(connection: sqlite3.Connection, sitting: Sitting | None) -> list[str]:
+    """Everybody's latest spelling. Whoever played last comes first."""
+    played = connection.execute("SELECT name FROM players GROUP BY name ORDER BY max(game) DESC, name")
+    spellings: dict[str, str] = {}
+    for name in (*(player.name for player in (sitting.everyone if sitting else ())), *(n for (n,) in played)):
+        if name and isinstance(name, str):
+            spellings.setdefault(name_key(name), name)
+    return list(spellings.values())
+
+
+def require_one_person(connection: sqlite3.Connection, old: str, new: str) -> None:
+    both = {name_key(old), name_key(new)}
+    pairs = connection.execute(
+        """SELECT DISTINCT east.name, west.name FROM players east JOIN players west USING (game)
+            WHERE east.side = 'east' AND west.side = 'west'"""
+    )
+    if len(both) > 1 and any({name_key(str(name)) for name in pair} == both for pair in pairs):
+        raise BridgeError(Message("refused.two_people"))
+
+
+def rename(connection: sqlite3.Connection, old: str, new: str) -> None:
+    """If both names are known, they become one person with the points of both."""
+    both = {Player(old).who, Player(new).who}
+
+    def change(player: Player) -> Player:
+        return replace(player, name=new) if player.who in both else player
+
+    met: dict[int, set[str]] = {}
+    for seated in _every_game(connection):
+        met.setdefault(seated.series, set()).update(both & {player.who for player in seated.everyone})
+    sitting = rows.read_sitting(connection)
+    if sitting and len(both) > 1:
+        for pair in ([sitting.current.person(side) for side in SIDES], sitting.plan.people or ()):
+            if {player.who for player in pair} == both:
+                raise BridgeError(Message("refused.two_people"))
+    _change_everywhere(connection, change)
+    for series in (series for series, found in met.items() if len(found) > 1):
+        _work_out_points(connection, series)
+
+
+def forget(connection: sqlite3.Connection, name: str) -> None:
+    """Their games stay, as those of a guest whom nobody can claim. If they are seated, a guest sits down."""
+    who = Player(name).who
+    lowest = min(
+        (player.guest for seated in _every_game(connection) for player in seated.everyone), default=0
+    )
+    if sitting := rows.read_sitting(connection):
+        seats: dict[Side, str] = {side: "" for side in SIDES if sitting.current.person(side).who == who}
+        _write_table(connection, seat(sitting, seats) if seats else sitting)
+    for (number,) in connection.execute("SELECT number FROM games").fetchall():
+        if not _seats(connection, number):
+            rows.delete_game(connection, number)  # History cannot show it, and it may hold the name.
+    nobody = min(lowest, 0) - 1
+    _change_everywhere(connection, lambda it: replace(it, name="", guest=nobody) if it.who == who else it)
+
+
+def delete(connection: sqlite3.Connection, number: int) -> None:
+    """A past game. The later ones of its series lose its points."""
+    sitting, seated = rows.read_sitting(connection), _seats(connection, number)
+    if sitting and sitting.earlier and sitting.earlier.number == number:
+        plan = Plan() if sitting.previous else sitting.plan
+        _write_table(connection, replace(sitting, previous=None, tidied_away=None, plan=plan, redo=()))
+    if seated and seated.game.result and seated.game.result.points:
+        _work_out_points(connection, seated.series, without=number)
+    rows.delete_game(connection, number)
+
+
+def _change_everywhere(connection: sqlite3.Connection, change: Callable[[Player], Player]) -> None:
+    sitting = rows.read_sitting(connection)
+    for (series,) in connection.execute("SELECT DISTINCT series FROM games").fetchall():
+        for seated in _series(connection, series):
+            if (changed := seated.with_each(change)) != seated:
+                rows.write_seats(connection, changed)
+    if sitting:
+        _write_table(connection, sitting.with_each(change))
+
+
+def _write_table(connection: sqlite3.Connection, sitting: Sitting) -> None:
+    for seated in filter(None, (sitting.current, sitting.earlier)):
+        rows.write_seats(connection, seated)
+    rows.write_sitting(connection, sitting, saves=0)
+
+
+def _work_out_points(connection: sqlite3.Connection, series: int, without: int | None = None) -> None:
+    points: Counter[str] = Counter()
+    games = _series(connection, series)
+    if any(seated.east.who == seated.west.who for seated in games):
+        return  # An older release let two people go by one name, so nobody can tell whose points are whose.
+    for seated in reversed(games):
+        rows.write_seats(connection, seated.with_each(lambda it: replace(it, points=points[it.who])))
+        if (result := seated.game.result) and result.winner and seated.number != without:
+            points[seated.seats[result.winner].who] += result.points
+
+
+def _every_game(connection: sqlite3.Connection) -> Iterator[SeatedGame]:
+    return _readable(connection, connection.execute("SELECT number FROM games").fetchall())
+
+
+def _series(connection: sqlite3.Connection, series: int) -> list[SeatedGame]:
+    """Newest first. Older releases gave guests no numbers, so those are traced back by their points."""
+    numbers = connection.execute("SELECT number FROM games WHERE series = ? ORDER BY number DESC", (series,))
+    games: list[SeatedGame] = []
+    spare = count(_UNTRACEABLE)
+    for seated in _readable(connection, numbers.fetchall()):
+        traced = games and not rows.numbers_its_guests(connection, seated.number)
+        games.append(_traced(seated, games[-1], spare) if traced else seated)
+    return games
+
+
+def _traced(seated: SeatedGame, later: SeatedGame, spare: Iterator[int]) -> SeatedGame:
+    def likeness(side: Side, there: Side) -> int:
+        before, after = seated.player(side), later.seats[there]
+        return (before.points == after.points) + (
+            bool(before.name or before.computer) and before.who == after.who
+        )
+
+    swapped = sum(likeness(side, other(side)) - likeness(side, side) for side in SIDES) > 0
+    guests = {}
+    for side in SIDES:
+        then = later.person(other(side) if swapped else side)
+        guests[seated.person(side).who] = next(spare) if then.name and not then.guest else then.guest
+    return seated.with_each(lambda it: it if it.name else replace(it, guest=guests.get(it.who, it.guest)))
+
+
+def _readable(connection: sqlite3.Connection, numbers: Iterable[sqlite3.Row]) -> Iterator[SeatedGame]:
+    return filter(None, (_seats(connection, number) for (number,) in numbers))
+
+
+def _seats(connection: sqlite3.Connection, number: int) -> SeatedGame | None:
+    try:
+        return rows.read_seats(connection, number)
+    except DamagedError:
+        return None
