@@ -65,8 +65,8 @@ class ExerciseCoach:
 
     @property
     def _turn_begun(self) -> bool:
-        reconciler = self._referee.reconciler
-        return bool(reconciler.unfinished or reconciler.status.question)
+        seen = self._referee.seen
+        return bool(seen.unfinished or seen.status.question)
 
     def begin(self, exercise: str | None) -> None:
         if exercise is None:
@@ -139,7 +139,7 @@ class ExerciseCoach:
 
     def follow(self) -> bool:
         referee, exercise = self._referee, self._exercise
-        if self._stage != "playing" and not referee.reconciler.restoring:
+        if self._stage != "playing" and not referee.seen.restoring:
             self._arrive()
             return True
         adviser = referee.adviser
@@ -150,7 +150,7 @@ class ExerciseCoach:
                 adviser.found(exercise.right_move(referee.game))
                 self._announce_advice()
                 return True
-        status, instruction = referee.reconciler.status, self._instruction()
+        status, instruction = referee.seen.status, self._instruction()
         if instruction != self._told and not (status.fault or status.question):
             heading = self._heading if self._told is None and self._stage != "retry" else None
             self._told = instruction
@@ -192,7 +192,7 @@ class ExerciseCoach:
         return instruction and together(self._heading, instruction)
 
     def _instruction(self) -> Message | None:
-        referee, exercise, status = self._referee, self._exercise, self._referee.reconciler.status
+        referee, exercise, status = self._referee, self._exercise, self._referee.seen.status
         if exercise is None:
             return next_stone(status.fixes) if referee.game.position.board() else words.CLEAR
         match self._stage:

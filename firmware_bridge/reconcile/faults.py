@@ -59,8 +59,9 @@ def standing_fault(leader: Weighed, known: Known, old: Fault | None, asked: Coll
 def difference(
     now: float, way: Restoration, fixes: tuple[Fix, ...], if_empty: Message, old: Fault | None
 ) -> Fault:
-    """The fault of a platform that is not the game's. Nobody broke a rule, or nobody saw it."""
-    cause = Message("fault.differs") if way.standing else if_empty
+    """The fault of a platform that is not the game's. It keeps the cause that the reader had found."""
+    seen = old and not old.whole_platform and old.cause != if_empty
+    cause = if_empty if not way.standing else old.cause if old and seen else Message("fault.differs")
     if way.is_turned:
         cause = Message("fault.platform_turned")
     whole = cause.key in ("fault.platform_turned", "fault.platform_off")

@@ -133,15 +133,16 @@ class Unwatched:
         # Whoever rebuilds the old position may rest a stone beside its cell.
         return landings[1].t + (costs.FAULT_AFTER if as_before else costs.PROMPTLY), acts
 
+    def whole_turns(self) -> list[Move]:
+        """The suspected turns that have no removal left to make."""
+        turns = self.suspicion.turns if self.suspicion else ()
+        return [it for it in turns if len(it.removals) == self.position.claim(it.removing()).due]
+
     def _to_do(self) -> frozenset[tuple[str, Cell]]:
         return frozenset((fix.do, fix.cell) for fix in self.way.fixes())
 
     def _replies(self) -> list[Move]:
-        assert self.suspicion
-        whole = [
-            it for it in self.suspicion.turns if len(it.removals) == self.position.claim(it.removing()).due
-        ]
-        positions = [self.position.after(turn) for turn in whole]
+        positions = [self.position.after(turn) for turn in self.whole_turns()]
         return [
             reply
             for after in positions

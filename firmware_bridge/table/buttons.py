@@ -91,7 +91,7 @@ class Buttons:
     @property
     def to_name(self) -> Cell | None:
         """The stone that the next press names. Moving any stone ends the naming."""
-        if self._carrying_on and self._carrying_on.board.keys() != self._referee.reconciler.standing.keys():
+        if self._carrying_on and self._carrying_on.board.keys() != self._referee.seen.standing.keys():
             self._carrying_on = None
         board = self._carrying_on.board if self._carrying_on else {}
         return next((cell for cell in sorted(board) if not board[cell]), None)
@@ -117,7 +117,7 @@ class Buttons:
         elif down:
             (side, place), held = _side_and_place(name), self._side_down and self._side_down.name
             gesture = next((pair for pair, names in _PAIRS.items() if names == {name, held}), name)
-            self._side_down = _Down(gesture, referee.now, frozenset(referee.reconciler.standing))
+            self._side_down = _Down(gesture, referee.now, frozenset(referee.seen.standing))
             self._press(side, place)
         elif self._side_down and name in _PAIRS.get(self._side_down.name, {self._side_down.name}):
             self._side_down = None
@@ -134,7 +134,7 @@ class Buttons:
         if down and now >= down.t + HOLD:
             self._side_down = None
             # One hand may rest on a button while the other plays the stone that it names.
-            if down.stones == self._referee.reconciler.standing.keys():
+            if down.stones == self._referee.seen.standing.keys():
                 side, place = _side_and_place(down.name)
                 return f"{side}-asking" if place == "left" and self._must_ask(side) else down.name
         return None
@@ -152,7 +152,7 @@ class Buttons:
             for _ in ("left", "right"):
                 referee.reconciler.forget_press(side)
             self._read_what_is_down()
-            self._carry_on(side, dict(referee.reconciler.standing))
+            self._carry_on(side, dict(referee.seen.standing))
             return
         # A player who ponders with a finger on a button must not lose their seat by it.
         if place == "left" and (computers or side != game.turn or not game.moves):
@@ -219,7 +219,7 @@ class Buttons:
             self._name_or_answer(side, _CODE_BANK.index(place))
 
     def _name_or_answer(self, side: Side, place: int) -> None:
-        referee, first, question = self._referee, self._first, self._referee.reconciler.status.question
+        referee, first, question = self._referee, self._first, self._referee.seen.status.question
         press = Press(referee.now, side, referee.game.setup.code(side)[place])
         asked = question and question.side == side and referee.linear
         options = referee.by_two_presses(question)[place:] if question and asked else ()

@@ -6,7 +6,7 @@ from typing import Any
 
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message
-from firmware_bridge.reconcile.reconciler import Account
+from firmware_bridge.reconcile.reader import Account
 from firmware_bridge.reconcile.way_back import Standing
 from firmware_bridge.rules import SIDES, Game, Position, SetPosition, Side, Stone, other
 from firmware_bridge.table import words
@@ -55,9 +55,9 @@ def carry_on(
             raise BridgeError(Message("refused.no_such_stone", side=side, typed=quoted(foreign[0])))
     reserves = {side: {**guess.reserve(side), **given.get(side, {})} for side in SIDES}
     entry = SetPosition.of(game.setup, guess.board(), reserves, turn)
-    position, before, unfinished = entry.position(game.setup), game.position, referee.reconciler.unfinished
+    position, before, unfinished = entry.position(game.setup), game.position, referee.seen.unfinished
     account = next((it for it in accounts if it.position[1:] == position[1:]), None)
-    unread = sorted((referee.reconciler.standing.keys() ^ standing.keys()) - referee.ignored.cells)
+    unread = sorted((referee.seen.standing.keys() ^ standing.keys()) - referee.ignored.cells)
     referee.ignore(unread, words.see_that(position, unread))
     if unfinished and turn == before.turn and position.board() == before.after(unfinished).board():
         referee.restore(position.board(), before.sunk(), unfinished)  # Its removal is still to be made.
@@ -83,7 +83,7 @@ def _guess(game: Game, standing: Standing, turn: Side, accounts: list[Account]) 
 
 def _game_meant(referee: Referee) -> Game:
     """After a result it is the finished game while most of that still stands, and otherwise the next."""
-    last, standing = referee.sitting.on_show.game, referee.reconciler.standing
+    last, standing = referee.sitting.on_show.game, referee.seen.standing
     if last.result and referee.clearing and not referee.hurry:
         board = last.position.board()
         if 2 * sum(standing.get(cell, "") in (None, stone) for cell, stone in board.items()) > len(board):
@@ -93,17 +93,17 @@ def _game_meant(referee: Referee) -> Game:
 
 def _accounts(referee: Referee) -> list[Account]:
     """Those of the game that is meant. Whoever carries on after its end denies that end."""
-    accounts = list(referee.reconciler.accounts())
+    accounts = referee.reconciler.accounts()
     if _game_meant(referee) is not referee.game:
         return [account for account in accounts if account.taken_back]
-    return [] if referee.reconciler.last_turn_open else accounts
+    return [] if referee.seen.last_turn_open else accounts
 
 
 def _standing(referee: Referee, board: Standing | None) -> Standing:
     """The players' word, or else the sensors'. On a cell that is not read stands what the game has there."""
     setup, ignored, wanted = referee.game.setup, referee.ignored.cells, _game_meant(referee).position.board()
     if board is None:
-        seen = {cell: stone for cell, stone in referee.reconciler.standing.items() if cell not in ignored}
+        seen = {cell: stone for cell, stone in referee.seen.standing.items() if cell not in ignored}
         return seen | {cell: wanted[cell] for cell in ignored if cell in wanted}
     for cell, stone in board.items():
         if cell not in setup.platform:

@@ -60,9 +60,9 @@ def obey(command: commands.Command, referee: Referee, sensors: Cells | None) -> 
             referee.go_on_with(referee.game.agree_draw())
             referee.restore()
         case commands.Hint():
-            if referee.adviser.for_computer or referee.reconciler.restoring:
+            if referee.adviser.for_computer or referee.seen.restoring:
                 raise BridgeError(Message("refused.hint_not_now"))
-            if referee.reconciler.unfinished:
+            if referee.seen.unfinished:
                 raise BridgeError(Message("refused.hint_too_late"))
             referee.adviser.want(referee.game, "strong", for_computer=False)
         case _:
@@ -73,7 +73,7 @@ def obey(command: commands.Command, referee: Referee, sensors: Cells | None) -> 
 
 
 def _answer(referee: Referee, option: int, number: int | None) -> None:
-    question = referee.reconciler.status.question
+    question = referee.seen.status.question
     if question is None or number not in (None, referee.questions):
         raise BridgeError(Message("refused.question_closed"))
     if option >= len(question.options):
@@ -95,7 +95,7 @@ def _enter(referee: Referee, sensors: Cells | None, move: Move) -> None:
     position = referee.game.play(move).position
     if referee.adviser.for_computer and move != referee.adviser.move:
         raise BridgeError(Message("fault.not_computers_move"))
-    board, standing = position.board(), dict(referee.reconciler.standing)
+    board, standing = position.board(), dict(referee.seen.standing)
     cells = [cell for cell in (move.origin, move.target, *move.removals) if cell]
     if sensors:
         # The turn may have been entered before its stones were moved.

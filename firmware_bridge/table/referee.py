@@ -11,7 +11,8 @@ from firmware_bridge.message import Message, together
 from firmware_bridge.reconcile.acts import Press
 from firmware_bridge.reconcile.expectation import Expectation
 from firmware_bridge.reconcile.questions import Option, Question
-from firmware_bridge.reconcile.reconciler import Reconciler
+from firmware_bridge.reconcile.reconciler import Reconciler, Snapshot
+from firmware_bridge.reconcile.restoration import Restoration
 from firmware_bridge.reconcile.verdicts import (
     Coded,
     Finished,
@@ -90,8 +91,12 @@ class Referee:
         return self.sitting.current.game
 
     @property
+    def seen(self) -> Snapshot:
+        return self.reconciler.snapshot
+
+    @property
     def status(self) -> Status:
-        status = self.reconciler.status
+        status = self.seen.status
         return status._replace(question=self._as_put(status.question)) if status.question else status
 
     @property
@@ -103,11 +108,11 @@ class Referee:
     def can_undo(self) -> bool:
         if self.coach:
             return self.coach.can_undo
-        return self.sitting.can_undo or self.reconciler.in_doubt
+        return self.sitting.can_undo or self.seen.in_doubt
 
     @property
     def can_redo(self) -> bool:
-        return bool(self.sitting.redo) and not (self.reconciler.in_doubt or self.coach)
+        return bool(self.sitting.redo) and not (self.seen.in_doubt or self.coach)
 
     def announce(self, kind: str, message: Message, **details: Any) -> None:
         self._announced += 1
@@ -118,20 +123,17 @@ class Referee:
         if self._listener:
             self._listener(event)
 
-    def settle(self) -> None:
+    def settle(self, *, hurried: bool = False) -> None:
         """Acts on everything that the reconciler can decide by now."""
-        reconciler = self.reconciler
         while True:
             self._expect()
-            if verdict := reconciler.decide(self.now):
+            if verdict := self.reconciler.decide(self.now, hurried=hurried):
                 self._act_on(verdict)
-            elif reconciler.is_done_with_last_turn(self.now):
-                self.restore()
-            elif self.clearing and not (reconciler.restoring or reconciler.last_turn_open):
+            elif self.clearing and not (self.seen.restoring or self.seen.last_turn_open):
                 self.clearing = self.hurry = False
             elif not self._expect():
                 break
-        question = reconciler.status.question
+        question = self.seen.status.question
         self._asking = question.message if question else None
         self._lead_back()
         self._keep_what_is_under_way()
@@ -187,7 +189,7 @@ class Referee:
         if self.coach:
             self.coach.undo()
             return
-        if self.reconciler.in_doubt:
+        if self.seen.in_doubt:
             self._lead_back_after("undo", Message("undo.cancelled", side=self.game.position.turn))
             return
         if not self.sitting.can_undo:
@@ -246,25 +248,25 @@ class Referee:
         self.aside, self.sitting = self.aside or self.sitting, exercise
         self.clearing, self.hurry, self.flash_until = False, False, -math.inf
         # The stones may come from anywhere, so the chamber is not spoken of.
-        self.restore(self.reconciler.standing if standing is None else standing)
+        self.restore(self.seen.standing if standing is None else standing)
 
     def pop(self, standing: Standing | None = None) -> None:
         """Gives the players their own games back."""
         self.sitting, self.aside = self.aside or self.sitting, None
         self.clearing = self.hurry = self.sitting.previous is not None
         self.ended_at = -math.inf
-        self.restore(self.reconciler.standing if standing is None else standing)
+        self.restore(self.seen.standing if standing is None else standing)
 
     def restore(
         self,
         standing: Standing | None = None,
         chamber: Mapping[Stone, int] | None = None,
         unfinished: Move | None = None,
-    ) -> None:
+    ) -> Restoration:
         if not unfinished:
             self.adviser.drop()
         self._expected = self._expectation()
-        self.reconciler.restore(self._expected, standing, chamber, unfinished)
+        return self.reconciler.restore(self._expected, standing, chamber, unfinished)
 
     def _set_aside(self, sitting: Sitting) -> None:
         had_ended, self.sitting = self.sitting.finished, sitting
@@ -272,19 +274,17 @@ class Referee:
             self.announce("game_over", together(Message("result.stands"), words.ending_told(sitting)))
 
     def _lead_back_after(self, kind: str, news: Message | None) -> None:
-        self.restore()
-        assert self.reconciler.way
-        errand = errands(self.reconciler.way, self.ignored.cells)
-        fixes = self.reconciler.way.fixes(self.ignored.cells)
+        way = self.restore()
+        errand, fixes = errands(way, self.ignored.cells), way.fixes(self.ignored.cells)
         step = None if self.clearing else self._guide.begin(fixes, errand)
         if news or step:
             self.announce(kind, together(news, step))
 
     def _keep_what_is_under_way(self) -> None:
-        reconciler, chosen = self.reconciler, self.adviser.move if self.adviser.for_computer else None
-        way = reconciler.way if reconciler.way_is_pending else None
+        chosen = self.adviser.move if self.adviser.for_computer else None
+        unfinished, way = self.seen.unfinished, self.seen.pending
         kept = (
-            reconciler.unfinished and (chosen or reconciler.unfinished),
+            unfinished and (chosen or unfinished),
             chosen and str(chosen),
             WayBack(tuple(sorted(way.standing.items())), way.chamber) if way else None,
         )
@@ -292,12 +292,8 @@ class Referee:
             self.sitting = replace(self.sitting, unfinished=kept[0], announced=kept[1], way_back=kept[2])
 
     def _lead_back(self) -> None:
-        status, guide = self.reconciler.status, self._guide
-        if (
-            self.clearing
-            or (status.question and not status.fault)
-            or (self.coach and self.reconciler.restoring)
-        ):
+        status, guide = self.seen.status, self._guide
+        if self.clearing or (status.question and not status.fault) or (self.coach and self.seen.restoring):
             guide.end()
         elif not (status.fault or status.restoring is not None):
             if all_right := guide.end():
@@ -307,20 +303,20 @@ class Referee:
 
     def _expect(self) -> bool:
         """Tells the reconciler what may be played now. True if that is news to it."""
-        preferences, reconciler = self.sitting.preferences, self.reconciler
-        ready = not (self.clearing or reconciler.restoring)
+        preferences, seen = self.sitting.preferences, self.seen
+        ready = not (self.clearing or seen.restoring)
         # A computer that is seated while a removal is due leaves that turn to the hand that began it.
         its_turn = preferences.computer == self.game.turn and (
-            self.adviser.for_computer or not reconciler.unfinished
+            self.adviser.for_computer or not seen.unfinished
         )
         # A move that has been announced stays, whatever has happened to the platform.
         wanted = its_turn and (ready or self.adviser.for_computer)
         self.adviser.follow(self.game, preferences.level if wanted else None)
-        expected = self._expectation(restoring=reconciler.restoring)
+        expected = self._expectation(restoring=seen.restoring)
         if expected == self._expected:
             return False
         self._expected = expected
-        reconciler.expect(expected)
+        self.reconciler.expect(expected)
         return True
 
     def _expectation(self, *, restoring: bool = True) -> Expectation:
@@ -340,15 +336,15 @@ class Referee:
         )
 
     def name(self, press: Press) -> None:
-        question = self.reconciler.status.question
+        question = self.seen.status.question
         if (
             question
             and self.linear
-            and not self.reconciler.restoring
+            and not self.seen.restoring
             and (option := pressed_once(question, press.side, press.stone))
         ):
             self.answer(question, option)
-        elif self.clearing and not (self.reconciler.last_turn_open or question):
+        elif self.clearing and not (self.seen.last_turn_open or question):
             return
         elif not (self.coach and self.coach.takes_press()):
             self.reconciler.inbox.add(press)

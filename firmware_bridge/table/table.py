@@ -237,9 +237,7 @@ class Table:
         """Players who give a command take the board to have seen what they see."""
         if self._offline is None:
             self._observe(self._cells.hurry(self.now))
-            self.reconciler.hurried = True
-            self._settle()
-            self.reconciler.hurried = False
+            self._settle(hurried=True)
 
     def _pause(self, reason: Message) -> None:
         if self._offline is None:
@@ -249,7 +247,7 @@ class Table:
 
     def _resume(self, readings: Mapping[Cell, float]) -> None:
         self._offline, self._resumed_at = None, self.now
-        self._cells.resume(self.now, readings, self.reconciler.standing)
+        self._cells.resume(self.now, readings, self._referee.seen.standing)
         self.reconciler.resume(self.now)
 
     def _follow_breaks(self) -> None:
@@ -263,7 +261,7 @@ class Table:
         elif news := referee.ignored.set_aside(self.now, cells.broken):
             referee.announce("notice", news)
 
-    def _settle(self) -> None:
+    def _settle(self, *, hurried: bool = False) -> None:
         referee, cells, now = self._referee, self._cells, self.now
         if self._reading:
             self._follow_breaks()
@@ -271,14 +269,14 @@ class Table:
             referee.announce("notice", Message("notice.sensor_flickers", cells=newly_doubtful))
         self._doubtful, referee.unreliable = cells.doubtful, cells.unreliable
         # A turn in doubt may rest on the cell's not being read.
-        if referee.ignored.on_probation and self._offline is None and not self.reconciler.in_doubt:
-            for cell in referee.ignored.well(now, cells, self.reconciler.leader.last.after.board()):
+        if referee.ignored.on_probation and self._offline is None and not self._referee.seen.in_doubt:
+            for cell in referee.ignored.well(now, cells, referee.seen.likeliest.board()):
                 read_again(referee, cells, cell)
                 referee.announce("notice", Message("notice.sensor_well", cell=cell))
-        referee.settle()
+        referee.settle(hurried=hurried)
         while referee.coach and referee.coach.follow():
             referee.settle()
-        fault = self.reconciler.status.fault
+        fault = self._referee.seen.status.fault
         moments = (
             referee.flash_until,
             referee.ended_at + _FINALE,
@@ -298,8 +296,8 @@ class Table:
         self.deadline, self.sensors_resting = min(self._timer, self._cells.deadline), self._cells.resting
 
     def _compose(self) -> Situation:
-        referee, reconciler, adviser, now = self._referee, self.reconciler, self._referee.adviser, self.now
-        fault = reconciler.status.fault
+        referee, seen, adviser, now = self._referee, self._referee.seen, self._referee.adviser, self.now
+        fault = seen.status.fault
         unmended = (
             frozenset(fix.cell for fix in fault.fixes) if fault and now >= fault.t + _STUCK else frozenset()
         )
@@ -308,8 +306,8 @@ class Table:
             sitting=referee.sitting,
             status=Status() if to_name else status,
             to_name=to_name,
-            standing=dict(reconciler.standing),
-            named=dict.fromkeys(SIDES) | {press.side: press.stone for press in reconciler.leader.presses},
+            standing=seen.standing,
+            named=dict.fromkeys(SIDES) | dict(seen.named),
             events=tuple(referee.events),
             questions=referee.questions,
             sensors=self._sensors,
@@ -318,7 +316,7 @@ class Table:
             hurry=referee.hurry,
             flashing=referee.flashing if now < referee.flash_until else (),
             finale=now < referee.ended_at + _FINALE,
-            shuffled=reconciler.shuffled,
+            shuffled=seen.shuffled,
             doubtful=self._doubtful,
             stuck=unmended if len(unmended) == 1 else frozenset(),
             ignored=referee.ignored.cells,

@@ -32,7 +32,8 @@ def likeliest_answer(reconciler: Reconciler, place: int, chose: str | None) -> t
         question, option = answer
         removed = [it.removal[1] for it in question.options if it.removal]
         beside = any(
-            cell in reconciler.leader.last.after.setup.platform.beside(question.key[1]) for cell in removed
+            cell in reconciler.reader.leader.last.after.setup.platform.beside(question.key[1])
+            for cell in removed
         )
         return not beside, max(_surprise(reconciler, question, option), costs.CLOSE), question.key[0]
 
@@ -41,11 +42,12 @@ def likeliest_answer(reconciler: Reconciler, place: int, chose: str | None) -> t
 
 def unread_turn(reconciler: Reconciler, chose: str | None, ignored: Collection[Cell]) -> Move | None:
     """Release 0.2.0 guessed at turns on cells that were not read. A yes to one now enters that turn."""
-    leader, (kind, *names) = reconciler.leader, (chose or "-").split()
-    position = leader.last.position if reconciler.unfinished else leader.last.after
-    if reconciler.unfinished:
+    leader, (kind, *names) = reconciler.reader.leader, (chose or "-").split()
+    unfinished = reconciler.snapshot.unfinished
+    position = leader.last.position if unfinished else leader.last.after
+    if unfinished:
         cells = [cell for cell in leader.last.claim.removable if cell in ignored]
-        turns = [reconciler.unfinished.removing(*leader.last.move.removals, cell) for cell in cells]
+        turns = [unfinished.removing(*leader.last.move.removals, cell) for cell in cells]
         turns = turns if kind == "removed" else []
     elif kind in ("placed", "stone"):
         turns = [Move(names[0], None, cell) for cell in ignored if names[1:] in ([], [cell])]
@@ -59,13 +61,13 @@ def unread_turn(reconciler: Reconciler, chose: str | None, ignored: Collection[C
 
 
 def _conceivable(reconciler: Reconciler) -> Iterator[Question]:
-    if reconciler.status.question:
-        yield reconciler.status.question
+    if reconciler.snapshot.status.question:
+        yield reconciler.snapshot.status.question
     for margin in _MARGINS:
         for turns_back in (0, 1, 2):
             yield from reconciler.disputes(margin, turns_back)
-    for stray in reconciler.leader.strays:
-        yield about_name(reconciler.leader.last.after, stray.key)
+    for stray in reconciler.reader.leader.strays:
+        yield about_name(reconciler.reader.leader.last.after, stray.key)
 
 
 def _surprise(reconciler: Reconciler, asked: Question, option: Option) -> float:

@@ -78,7 +78,7 @@ class RecordedTable(Table):
 
     def command(self, t: float, name: str, body: Mapping[str, Any]) -> None:
         t = self._reach(t)
-        question = self.reconciler.status.question
+        question = self.reconciler.snapshot.status.question
         super().command(t, name, body)
         # A replay may begin after some questions were asked, and then numbers them differently.
         line = {"command": name, "body": {key: value for key, value in body.items() if key != "question"}}

@@ -288,3 +288,11 @@ def test_a_press_belongs_to_the_stone_that_follows_it_and_not_to_a_switch_that_h
 def test_ignoring_a_cell_does_not_unplay_the_turn_that_was_announced_there(cell):
     table = Tabletop("presence").place("red", "b3").place("blue", "a5").phone("ignore", cell=cell).wait(4)
     assert table.put("white", "c1").put("green", "d4").wait(20).moves == "red@b3 blue@a5"
+
+
+@pytest.mark.parametrize("hidden", ["white@b1", "a1-b1"])
+def test_nothing_is_recorded_for_players_who_play_on_past_a_turn_on_an_ignored_cell(hidden):
+    table = unread("linear", "b1").play(hidden).wait(3)
+    for move in ("green@a5", "red@d1", "blue@c5", "white@e1", "gold@e3", "red@e2"):
+        table.play(move)
+    assert (table.moves, table.phase) == (OPENING, "fixing")
