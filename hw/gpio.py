@@ -1,14 +1,15 @@
 """Sensors on the Pi's own pins, through gpiozero: a grid of cells, the chamber and the buttons."""
 
+import errno
 import os
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Protocol
 
-from gpiozero import InputDevice, OutputDevice
+from gpiozero import GPIOPinInUse, InputDevice, OutputDevice, PinUnknownPi
 
 from hw.errors import HardwareError, translatable
 from hw.interfaces import ChamberPulse, Concerns, Levels, Measurement, Offline
@@ -36,6 +37,22 @@ class Pins:
     def output(self, number: int, *, high: bool) -> Any:
         return self.held.enter_context(OutputDevice(number, initial_value=high, pin_factory=self.factory)).pin
 
+    def edges(self, number: int, *, rising: bool) -> Callable[[], bool]:
+        """Gives a function that tells whether the pin has had such an edge since it was last asked.
+
+        The kernel keeps the edges meanwhile. lgpio's own watch on a pin wakes a thread every 0.5 ms.
+        """
+        import gpiod
+
+        line = gpiod.line
+        edge, bias = (
+            (line.Edge.RISING, line.Bias.PULL_DOWN) if rising else (line.Edge.FALLING, line.Bias.PULL_UP)
+        )
+        settings = gpiod.LineSettings(direction=line.Direction.INPUT, edge_detection=edge, bias=bias)
+        chip = f"/dev/gpiochip{self.factory.chip}"
+        request = self.held.enter_context(gpiod.request_lines(chip, {number: settings}, "maya-bridge"))
+        return lambda: bool(request.wait_edge_events(0) and request.read_edge_events())
+
 
 class Grid(Protocol):
     deadband: int
@@ -55,12 +72,8 @@ def open_factory(chip: int | None) -> Any:
             from gpiozero.pins.lgpio import LGPIOFactory
 
         return LGPIOFactory(header_chip() if chip is None else chip)
-    except ImportError as error:
-        raise HardwareError(
-            translatable("The GPIO library is missing ({error}). {remedy}.").format(
-                error=error, remedy=INSTALL_PI_EXTRA
-            )
-        ) from error
+    except (ImportError, PinUnknownPi) as error:
+        raise HardwareError(_explain(error)) from error
     except Exception as error:
         raise HardwareError(
             translatable(
@@ -68,6 +81,26 @@ def open_factory(chip: int | None) -> Any:
                 "On one, set sensors.gpio_chip to the chip that `gpiodetect` labels pinctrl."
             ).format(error=error)
         ) from error
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, ImportError):
+        missing = translatable("The GPIO library is missing ({error}). {remedy}.")
+        return missing.format(error=error, remedy=INSTALL_PI_EXTRA)
+    if isinstance(error, PinUnknownPi):
+        remedy = translatable("This is no Raspberry Pi that gpiozero knows: use one, or the pico build")
+    elif _is_busy(error):
+        remedy = STOP_THE_SERVICE
+    else:
+        remedy = translatable("Check the pins and sensors.gpio_chip in the settings")
+    return translatable("A GPIO pin cannot be claimed ({error}). {remedy}.").format(
+        error=error, remedy=remedy
+    )
+
+
+def _is_busy(error: Exception) -> bool:
+    """As gpiozero, lgpio and gpiod each say it."""
+    return isinstance(error, GPIOPinInUse) or "GPIO busy" in str(error) or errno.EBUSY in error.args
 
 
 @contextmanager
@@ -98,8 +131,7 @@ class GpioSensors:
         self._grid = grid
         self._values: tuple[int, ...] = ()
         self._offline = False
-        self._edges = 0
-        self._edges_seen = 0
+        self._stone_passed: Callable[[], bool] = lambda: False
         self._hold_off_until = float("-inf")
         self._presses = Presses()
         self._polled_at = float("-inf")
@@ -112,11 +144,7 @@ class GpioSensors:
             self.close()
             if isinstance(error, HardwareError):
                 raise
-            raise HardwareError(
-                translatable("A GPIO pin cannot be claimed ({error}). {remedy}.").format(
-                    error=error, remedy=STOP_THE_SERVICE
-                )
-            ) from error
+            raise HardwareError(_explain(error)) from error
 
     @property
     def concerns(self) -> Concerns:
@@ -128,6 +156,7 @@ class GpioSensors:
         try:
             values = self._grid.scan()
             pressed = self._buttons_down()
+            passed = self._stone_passed()
         except Exception as error:  # lgpio's errors have no narrower base.
             reason = str(error) if isinstance(error, HardwareError) else _UNREADABLE.format(error=error)
             if not self._offline:
@@ -140,11 +169,9 @@ class GpioSensors:
         if values != self._values and has_moved(self._values, values, self._grid.deadband):
             self._values = values
             readings.append(Levels(now, values))
-        if (edges := self._edges) != self._edges_seen:
-            self._edges_seen = edges
-            if now >= self._hold_off_until:
-                self._hold_off_until = now + CHAMBER_HOLD_OFF
-                readings.append(ChamberPulse(now))
+        if passed and now >= self._hold_off_until:
+            self._hold_off_until = now + CHAMBER_HOLD_OFF
+            readings.append(ChamberPulse(now))
         if pressed != self._down or self._changing_since:
             self._debounce(pressed, now)
         return readings + self._presses.see(now, self._down)
@@ -156,14 +183,8 @@ class GpioSensors:
         self._grid.claim(self._pins)
         self._buttons = {name: self._pins.input(pin, pull_up=True) for name, pin in switches.buttons.items()}
         if switches.chamber is not None:
-            # A stone passes between two scans, so its edge is caught. lgpio's own debounce would drop it.
-            chamber = self._pins.input(switches.chamber, pull_up=not switches.chamber_high)
-            chamber.edges = "rising" if switches.chamber_high else "falling"
-            chamber.when_changed = self._count_edge
-            self._pins.held.callback(setattr, chamber, "when_changed", None)
-
-    def _count_edge(self, ticks: float, state: int) -> None:
-        self._edges += 1
+            # A stone passes between two scans, so its edge is caught.
+            self._stone_passed = self._pins.edges(switches.chamber, rising=switches.chamber_high)
 
     def _buttons_down(self) -> frozenset[str]:
         return frozenset(name for name, pin in self._buttons.items() if not pin.state)

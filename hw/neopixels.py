@@ -1,22 +1,27 @@
-"""NeoPixels on a Pi, through Adafruit's libraries: SPI on GPIO10, and otherwise PWM, PCM or PIO."""
+"""NeoPixels on a Pi: keeps their driver going, and says what to do while it does not go."""
 
-import os
 import threading
-from typing import Any
+import time
+from contextlib import closing
 
 from hw import pi
 from hw.errors import HardwareError, translatable
 from hw.interfaces import Leds
+from hw.led_driver import ChainProcess, DriverError
 from hw.leds import SPI_PIN, ShadedLeds, Strip
 
 _RETRY_SECONDS = 1.0
+_LONGEST_RETRY_SECONDS = 300.0
+"""The wait doubles up to this, since each start of the driver costs a small Pi some seconds."""
+_OPEN_SECONDS = 20.0
 _CLOSE_SECONDS = 0.5
 
 
-def open_neopixels(strip: Strip) -> Leds:
-    """While `device_problem` has something to say, the LEDs say so too, and wait for their device."""
-    problem = device_problem(strip)
-    return ShadedLeds(strip, _Writer(None if problem else _start_chain(strip), strip, problem))
+def open_neopixels(strip: Strip) -> tuple[Leds, str | None]:
+    """The LEDs, and what is wrong with them just now. They light up once that has passed."""
+    writer = _Writer(strip)
+    writer.tried.wait(_OPEN_SECONDS)
+    return ShadedLeds(strip, writer), writer.problem
 
 
 def device_problem(strip: Strip) -> str | None:
@@ -28,60 +33,32 @@ def device_problem(strip: Strip) -> str | None:
     return problem and translatable("The LEDs do not work. {problem}.").format(problem=problem)
 
 
-def _start_chain(strip: Strip) -> Any:
-    os.environ.setdefault("BLINKA_SKIP_DEPENDENCY_CHECK", "1")  # Or `import board` may stop to ask.
-    try:
-        chain = _open_chain(strip)
-        # Some drivers start at the first frame. One that has failed to is never used again: it may crash.
-        chain.show()
-    except Exception as error:  # The libraries raise all sorts, plain Exception too.
-        raise HardwareError(_explain(error, strip)) from error
-    return chain
-
-
-def _open_chain(strip: Strip) -> Any:
-    import board
-
-    options = {"bpp": len(strip.order), "pixel_order": strip.order.upper(), "auto_write": False}
-    if strip.pin == SPI_PIN:
-        import neopixel_spi
-
-        return neopixel_spi.NeoPixel_SPI(board.SPI(), strip.count, **options)
-    import neopixel
-
-    return neopixel.NeoPixel(getattr(board, f"D{strip.pin}"), strip.count, **options)
-
-
-def _explain(error: Exception, strip: Strip) -> str:
-    said = " ".join(str(error).split())[:160] or type(error).__name__
-    if isinstance(error, ImportError) or "pip install" in str(error):
+def _explain(error: DriverError, strip: Strip) -> str:
+    if error.kind in ("ImportError", "ModuleNotFoundError") or "pip install" in str(error):
         remedy = pi.INSTALL_PI5_EXTRA if pi.is_pi_5() and strip.pin != SPI_PIN else pi.INSTALL_PI_EXTRA
-    elif isinstance(error, NotImplementedError | AttributeError):
+    elif error.kind in ("NotImplementedError", "AttributeError"):
         remedy = translatable(
             "This is no Raspberry Pi that Blinka knows: upgrade adafruit-blinka, or use the pico build"
         )
     elif strip.pin == SPI_PIN:
         remedy = pi.spi_problem() or translatable("Check that nothing else uses the SPI bus")
-    elif pi.is_pi_5():
-        remedy = pi.pio_problem() or translatable("Check that nothing else uses the pin")
-    elif "not supported" in said:
+    elif "not supported" in str(error) and not pi.is_pi_5():
         remedy = translatable("rpi_ws281x does not know this Pi: upgrade it, or use the pico build")
     else:
-        remedy = translatable(
-            "GPIO{pin} needs root: run the installer again, so that the service has it"
-        ).format(pin=strip.pin)
-    return translatable("The LEDs do not work ({said}). {remedy}.").format(said=said, remedy=remedy)
+        problem = pi.pio_problem() if pi.is_pi_5() else pi.pwm_problem(strip.pin)
+        remedy = problem or translatable("Check that nothing else uses the pin")
+    return translatable("The LEDs do not work ({said}). {remedy}.").format(said=error, remedy=remedy)
 
 
 class _Writer:
     """Writes the newest frame from a thread of its own, since the libraries sleep while it goes out."""
 
-    def __init__(self, chain: Any, strip: Strip, problem: str | None) -> None:
-        self._chain = chain
+    def __init__(self, strip: Strip) -> None:
+        self.problem: str | None = translatable("The LEDs' driver is slow to start.")
+        self.tried = threading.Event()
         self._strip = strip
         self._pixels = strip.dark
-        self._problem = problem
-        self._closing = False
+        self._closing = threading.Event()
         self._news = threading.Event()
         self._thread = threading.Thread(target=self._run, name="leds", daemon=True)
         self._thread.start()
@@ -91,43 +68,48 @@ class _Writer:
         self._news.set()
 
     def check(self) -> None:
-        if problem := self._problem:
+        if problem := self.problem:
             raise HardwareError(problem)
 
     def close(self) -> None:
-        self._closing = True
+        self._closing.set()
         self._news.set()
         self._thread.join(_CLOSE_SECONDS)
 
-    def _await_device(self) -> None:
-        while not self._closing and (problem := device_problem(self._strip)):
-            self._problem = problem
-            self._news.wait(_RETRY_SECONDS)
-            self._news.clear()
-        if not self._closing:
-            try:
-                self._chain = _start_chain(self._strip)
-            except HardwareError as error:
-                self._problem = str(error)
-
     def _run(self) -> None:
-        if self._chain is None:
-            self._await_device()
-        if self._chain is None:
-            return
-        written, closing, width = self._strip.dark, False, len(self._strip.order)
-        while not closing:
-            self._news.wait(_RETRY_SECONDS if self._problem else None)
-            self._news.clear()
-            closing, pixels = self._closing, self._pixels
-            if pixels == written and not self._problem:
+        pause = _RETRY_SECONDS
+        while not self._closing.is_set():
+            if problem := device_problem(self._strip):
+                self._report(problem)
+                self._closing.wait(_RETRY_SECONDS)
                 continue
+            began = time.monotonic()
+            with closing(ChainProcess(self._strip)) as chain:
+                self._drive(chain)
+            if time.monotonic() - began > _LONGEST_RETRY_SECONDS:
+                pause = _RETRY_SECONDS
+            self._closing.wait(pause)
+            pause = min(2 * pause, _LONGEST_RETRY_SECONDS)
+
+    def _drive(self, chain: ChainProcess) -> None:
+        """Until the chain fails, or is no longer wanted."""
+        written = None
+        while True:
+            self._news.clear()
+            last, pixels = self._closing.is_set(), self._pixels
             try:
-                self._chain[:] = [tuple(pixels[at : at + width]) for at in range(0, len(pixels), width)]
-                self._chain.show()
-            except Exception as error:
-                self._problem = translatable(
-                    "The LEDs have stopped ({error}). Set-up can check them."
-                ).format(error=error)
-            else:
-                written, self._problem = pixels, None
+                if pixels != written:
+                    chain.write(pixels)
+            except DriverError as error:
+                stopped = translatable("The LEDs have stopped ({error}). Set-up can check them.")
+                self._report(stopped.format(error=error) if written else _explain(error, self._strip))
+                return
+            written = pixels
+            self._report(None)
+            if last:
+                return
+            self._news.wait()
+
+    def _report(self, problem: str | None) -> None:
+        self.problem = problem
+        self.tried.set()

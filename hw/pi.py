@@ -73,6 +73,20 @@ def pio_problem() -> str | None:
     )
 
 
+def pwm_problem(pin: int) -> str | None:
+    """Up to a Pi 4, the LEDs' driver maps memory that it gets from the firmware."""
+    if os.geteuid() != 0:
+        return translatable(
+            "GPIO{pin} needs root: run the installer again, so that the service has it"
+        ).format(pin=pin)
+    for device in (DEVICES / "vcio", DEVICES / "mem"):
+        if not device.exists():
+            return translatable(
+                "There is no {device}, which LEDs on GPIO{pin} need. Use Raspberry Pi OS, whose kernel has it"
+            ).format(device=device, pin=pin)
+    return None
+
+
 def is_pi_5() -> bool:
     return bool(re.match(r"Raspberry Pi (Compute Module )?5", model() or ""))
 

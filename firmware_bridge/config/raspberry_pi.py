@@ -13,7 +13,6 @@ from firmware_bridge.config.board import Hardware
 from firmware_bridge.config.build import Build, Conflict, Finding, Keys, Needs, library_check
 from firmware_bridge.message import Message, verbatim
 from hw import pi
-from hw.errors import HardwareError
 from hw.interfaces import Sensors
 from hw.leds import SPI_PIN, longest_spi_chain
 
@@ -49,12 +48,9 @@ class PiBuild(Build[Keys]):
         sensors, strip = self.open_sensors(channels), self.strip()
         if strip is None:
             return Hardware(sensors, None)
-        from hw.neopixels import device_problem, open_neopixels
+        from hw.neopixels import open_neopixels
 
-        try:
-            return Hardware(sensors, open_neopixels(strip), device_problem(strip))
-        except HardwareError as error:
-            return Hardware(sensors, None, str(error))
+        return Hardware(sensors, *open_neopixels(strip))
 
     def spi_pins(self) -> Sequence[int]:
         return SPI_PINS if self.sensors_use_spi or self.settings.leds.pin == SPI_PIN else ()
@@ -96,7 +92,7 @@ class PiBuild(Build[Keys]):
             yield _finding("led_access", _led_access_problem(led_pin))
 
     def _libraries(self) -> Finding:
-        needed, led_pin = ["gpiozero", "lgpio"], self.settings.leds.pin
+        needed, led_pin = ["gpiozero", "lgpio", "gpiod"], self.settings.leds.pin
         if led_pin == SPI_PIN:
             needed += ["board", "neopixel_spi"]
         elif led_pin != "none" and pi.is_pi_5():
@@ -125,6 +121,8 @@ def _led_access_problem(pin: int) -> Message | str | None:
         return pi.pio_problem()
     if os.geteuid() != 0:
         return Message("finding.needs_root", pin=pin)
+    if problem := pi.pwm_problem(pin):
+        return problem
     if pin != 21 and AUDIO_MODULE.exists():
         return Message("finding.audio", pin=pin, path=str(BOOT_CONFIG))
     return None

@@ -31,7 +31,7 @@ def problems(settings):
 def pi(bare_computer, monkeypatch):
     """A Pi 4 with everything installed, as root. Gives the directory of its pretended files."""
     root = bare_computer.parent
-    for device in ("gpiochip0", "spidev0.0"):
+    for device in ("gpiochip0", "spidev0.0", "vcio", "mem"):
         (bare_computer / device).touch()
     (root / "model").write_text("Raspberry Pi 4 Model B Rev 1.4\0")
     (root / "config.txt").write_text("dtparam=spi=on\ncore_freq_min=500\n")
@@ -82,6 +82,18 @@ def test_missing_permissions(board, monkeypatch):
     monkeypatch.setattr("os.geteuid", lambda: 1000)
     gpio, spi, leds = problems(rig.settings)
     assert ("usermod -aG gpio" in gpio, "usermod -aG spi" in spi, "need root" in leds) == (True, True, True)
+
+
+def test_root_is_told_of_a_missing_device_and_not_to_use_sudo(board, pi):
+    def fail():
+        raise RuntimeError("ws2811_init failed with code -9 (Failed to create mailbox device)")
+
+    rig = board("hall")
+    (pi / "dev" / "vcio").unlink()
+    rig.electronics.wire.before_write = fail
+    assert problems(rig.settings)[0].startswith("LED access There is no")
+    said = run("doctor", rig.settings).stdout
+    assert (said.count("/vcio"), "sudo" in said, "root" in said.split()) == (2, False, False)
 
 
 def test_a_pi_5_needs_its_pio_device_and_no_root(board, pi, monkeypatch):

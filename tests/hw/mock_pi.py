@@ -1,11 +1,15 @@
 """A Pi made of gpiozero's mock pins, and the real NeoPixel classes with their bytes caught."""
 
 import importlib
+import sys
+from contextlib import contextmanager
+from types import SimpleNamespace
 
 from gpiozero.pins.mock import MockFactory, MockPin, MockSPIDevice
 from msgspec.structs import astuple
 
 from hw.interfaces import BUTTONS
+from hw.led_driver import Chain
 
 
 class _Column(MockPin):
@@ -58,8 +62,45 @@ class _ByteSpi:
         return [0xFF, 0xF8 | level >> 8, level & 0xFF]  # The line floats until the null bit.
 
 
+class _Gpiod:
+    """What is used of gpiod. As in the kernel, a line's edges wait until they are read."""
+
+    line = SimpleNamespace(
+        Direction=SimpleNamespace(INPUT="input"),
+        Edge=SimpleNamespace(RISING="rising", FALLING="falling"),
+        Bias=SimpleNamespace(PULL_UP="up", PULL_DOWN="down"),
+    )
+    LineSettings = SimpleNamespace
+
+    def __init__(self, pi):
+        self._pi, self._edges = pi, []
+
+    @contextmanager
+    def request_lines(self, path, config, consumer):
+        [(number, settings)] = config.items()
+        pin = self._pi.pin(number)
+        pin.function, pin.pull, pin.edges = settings.direction, settings.bias, settings.edge_detection
+        pin.when_changed = self._note
+        yield self
+        pin.when_changed = None
+
+    def _note(self, ticks, state):
+        self._edges.append(state)
+
+    def wait_edge_events(self, timeout):
+        assert timeout == 0, "a scan must not wait"
+        return bool(self._edges)
+
+    def read_edge_events(self):
+        assert self._edges, "this would block"
+        edges, self._edges = self._edges, []
+        return edges
+
+
 class MockPi(MockFactory):
     """Wired as the settings say. `levels` is what each channel's sensor gives."""
+
+    chip = 0
 
     def __init__(self, settings, monkeypatch, *, bit_level=False):
         super().__init__()
@@ -78,6 +119,7 @@ class MockPi(MockFactory):
             self.converter = _Mcp3008(self)
         monkeypatch.setattr("hw.gpio.open_factory", lambda chip: self)
         monkeypatch.setattr("gpiozero.Device.pin_factory", self)  # The mock SPI bus looks here.
+        monkeypatch.setitem(sys.modules, "gpiod", _Gpiod(self))
         self.wire = catch_neopixels(monkeypatch)
 
     def close(self):
@@ -150,7 +192,15 @@ class Wire:
         self.frames.append(bytes(data))
 
 
+class _ChainHere(Chain):
+    """In this process, where its bytes can be caught."""
+
+    def close(self):
+        pass
+
+
 def catch_neopixels(monkeypatch):
+    monkeypatch.setattr("hw.neopixels.ChainProcess", _ChainHere)
     monkeypatch.setenv("BLINKA_SKIP_DEPENDENCY_CHECK", "1")
     monkeypatch.setenv("BLINKA_FORCEBOARD", "OS_AGNOSTIC_BOARD")
     monkeypatch.setenv("BLINKA_FORCECHIP", "OS_AGNOSTIC")

@@ -2,13 +2,14 @@
 
 import os
 import random
-import subprocess
-import sys
 import threading
 
 import pytest
 
 from hw.errors import HardwareError
+from hw.led_driver import ChainProcess
+from hw.leds import Strip
+from hw.neopixels import open_neopixels
 from tests.hw.mock_pi import decode, milliamps
 from tests.hw.rig import eventually
 
@@ -100,10 +101,8 @@ def test_a_slow_driver_never_holds_up_show_and_the_newest_frame_wins(make_rig):
 
 def failing(message):
     def fail():
-        fail.calls += 1
         raise RuntimeError(message)
 
-    fail.calls = 0
     return fail
 
 
@@ -126,27 +125,31 @@ def test_a_chain_that_fails_says_so_and_heals(make_rig, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("model", "message", "remedy"),
+    ("model", "user", "devices", "message", "remedy"),
     [
-        ("4", "NeoPixel support requires running with sudo, please try again!", "GPIO21 needs root"),
+        ("4", 1000, "mem vcio", "NeoPixel support requires running with sudo", "GPIO21 needs root"),
+        ("4", 0, "mem", "ws2811_init failed with code -9 (Failed to create mailbox device)", "vcio, which"),
+        ("4", 0, "mem vcio", "ws2811_init failed with code -10 (DMA error)", "nothing else uses the pin"),
         (
             "4",
+            0,
+            "",
             "ws2811_init failed with code -3 (Hardware revision is not supported)",
-            "does not know this Pi",
+            "not know this Pi",
         ),
-        ("5", "Failed to open PIO device (error -22)", "nothing else uses the pin"),
+        ("5", 1000, "pio0", "Failed to open PIO device (error -22)", "nothing else uses the pin"),
     ],
 )
-def test_a_driver_that_refuses_to_start_gives_the_remedy(make_rig, bare_computer, model, message, remedy):
+def test_a_driver_that_refuses_to_start_gives_the_remedy(
+    make_rig, bare_computer, monkeypatch, model, user, devices, message, remedy
+):
     (bare_computer.parent / "model").write_text(f"Raspberry Pi {model} Model B\0")
-    (bare_computer / "pio0").touch()
+    for device in devices.split():
+        (bare_computer / device).touch()
     rig = make_rig("hall")
-    fail = rig.electronics.wire.before_write = failing(message)
-    hardware = rig.open_hardware()
-    hardware.close()
-    assert hardware.leds is None
-    assert remedy in hardware.led_problem
-    assert fail.calls == 1, "rpi_ws281x crashes if it is used after it has failed to start"
+    monkeypatch.setattr("os.geteuid", lambda: user)
+    rig.electronics.wire.before_write = failing(message)
+    assert remedy in rig.open_hardware().led_problem
 
 
 @pytest.mark.parametrize(("build", "device"), [("hall", "pio0"), ("matrix", "spidev0.0")])
@@ -164,11 +167,73 @@ def test_leds_whose_device_comes_late_light_up_when_it_does(
     assert decode(lamp.frames[-1]) == frame
 
 
-def test_a_computer_that_blinka_does_not_know_is_told_so():
-    script = (
-        "from hw.leds import Strip; from hw.neopixels import open_neopixels; open_neopixels(Strip(21, 25))"
-    )
-    environment = os.environ | {"BLINKA_FORCEBOARD": "GENERIC_LINUX_PC", "BLINKA_FORCECHIP": "GENERIC_X86"}
-    done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
-    assert "HardwareError: The LEDs do not work" in done.stderr
-    assert "no Raspberry Pi that Blinka knows" in done.stderr
+def test_a_computer_that_blinka_does_not_know_is_told_so(bare_computer, monkeypatch):
+    monkeypatch.setenv("BLINKA_FORCEBOARD", "GENERIC_LINUX_PC")
+    monkeypatch.setenv("BLINKA_FORCECHIP", "GENERIC_X86")
+    leds, problem = open_neopixels(Strip(21, 25))
+    leds.close()
+    assert "no Raspberry Pi that Blinka knows" in problem
+
+
+# Notes each frame in a file, unless it is told to misbehave first.
+NEOPIXEL = """
+import ctypes, pathlib, time
+here = pathlib.Path(__file__).parent
+print("Libraries do chatter.", flush=True)
+class NeoPixel(list):
+    def __init__(self, *args, **options): pass
+    def show(self):
+        exec((here / "fault").read_text())
+        (here / "shown").write_text(str(self[0]))
+"""
+FAULTS = {"ctypes.string_at(0)": "Segmentation fault", "time.sleep(60)": "timeout", "1 / 0": "by zero"}
+
+
+@pytest.fixture
+def library(bare_computer, tmp_path, monkeypatch):
+    """The directory of a stand-in for Adafruit's libraries, which the driver's real process imports."""
+    for name, text in {"board.py": "D21 = 21", "neopixel.py": NEOPIXEL, "fault": "", "shown": ""}.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setattr("hw.neopixels._RETRY_SECONDS", 0.01)
+    return tmp_path
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_driver_that_crashes_or_hangs_is_named_and_replaced(library, monkeypatch, fault):
+    monkeypatch.setattr("hw.led_driver._FRAME_SECONDS", 1 if "sleep" in fault else 60)
+    leds, problem = open_neopixels(Strip(21, 1, gamma=1))
+    assert problem is None
+    (library / "fault").write_text(fault)
+    eventually(lambda: FAULTS[fault] in (complaint(leds, [(1, 2, 3)]) or ""))
+    (library / "fault").write_text("")
+    eventually(lambda: complaint(leds, [(1, 2, 3)]) is None)
+    assert (library / "shown").read_text() == "(1, 2, 3)"
+    leds.close()
+    eventually(lambda: (library / "shown").read_text() == "(0, 0, 0)")
+
+
+def test_a_driver_that_crashes_as_it_starts_can_be_opened_again_and_again(library):
+    (library / "fault").write_text("ctypes.string_at(0)")
+    for _ in range(2):
+        leds, problem = open_neopixels(Strip(21, 1))
+        leds.close()
+        assert "Segmentation fault" in problem
+
+
+def test_a_driver_that_is_slow_to_start_does_not_hold_the_game_up(library, monkeypatch):
+    monkeypatch.setattr("hw.neopixels._OPEN_SECONDS", 0.01)
+    (library / "fault").write_text("while not (here / 'go').exists(): time.sleep(0.01)")
+    leds, problem = open_neopixels(Strip(21, 1))
+    assert "slow to start" in problem
+    (library / "go").touch()
+    eventually(lambda: complaint(leds, [DARK]) is None)
+    leds.close()
+
+
+def test_the_leds_go_dark_when_the_daemon_is_gone(library):
+    chain = ChainProcess(Strip(21, 1))
+    chain.write(b"abc")
+    chain._process.stdin.close()
+    eventually(lambda: (library / "shown").read_text() == "(0, 0, 0)")
+    chain.close()

@@ -6,6 +6,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from gpiozero import PinUnknownPi
 
 from hw.errors import HardwareError
 from hw.gpio import open_factory
@@ -163,6 +164,25 @@ def test_pins_that_another_program_holds_are_refused_with_the_remedy(make_rig):
         rig.open_hardware()
     first.close()
     started(rig)
+
+
+@pytest.mark.parametrize(
+    ("error", "remedy"),
+    [
+        (PinUnknownPi("unable to locate Pi revision"), "no Raspberry Pi that gpiozero knows"),
+        (Exception("'GPIO busy'"), "stop it first"),
+        (OSError(16, "Device or resource busy"), "stop it first"),
+        (Exception("'bad GPIO number'"), "sensors.gpio_chip"),
+    ],
+)
+def test_only_a_pin_that_is_busy_is_blamed_on_the_service(make_rig, monkeypatch, error, remedy):
+    def refuse(*_):
+        raise error
+
+    rig = make_rig("matrix")
+    monkeypatch.setattr(rig.electronics, "reserve_pins", refuse)
+    with pytest.raises(HardwareError, match=remedy):
+        rig.open_hardware()
 
 
 def test_a_missing_lgpio_is_named_and_no_other_factory_is_tried(bare_computer, monkeypatch):
