@@ -71,7 +71,8 @@ rules=$root/etc/udev/rules.d/70-maya-bridge.rules
 users=$root/etc/sysusers.d/maya-bridge.conf
 hotspot_unit=$root/etc/systemd/system/maya-bridge-hotspot.service
 hotspot_wanted=$(dirname "$wanted")/maya-bridge-hotspot.service
-hotspot_profile=$root/etc/NetworkManager/system-connections/maya-bridge-hotspot.nmconnection
+profiles=$root/etc/NetworkManager/system-connections
+hotspot_profile=$profiles/maya-bridge-hotspot.nmconnection
 hotspot_names=$root/etc/NetworkManager/dnsmasq-shared.d/maya-bridge.conf
 
 # For commands that act on the running system.
@@ -256,9 +257,27 @@ install_hotspot() {
     install -D -m 644 "$files/maya-bridge-hotspot.service" "$hotspot_unit"
     ln -sfn ../maya-bridge-hotspot.service "$hotspot_wanted"
     live systemctl daemon-reload
-    # Not a restart, which would cut off someone who is upgrading over the hotspot.
-    { live nmcli connection load "$hotspot_profile" && live systemctl start maya-bridge-hotspot; } ||
+    { live nmcli connection load "$hotspot_profile" && live start_hotspot; } ||
         echo "NetworkManager is not running, so the hotspot begins only after the next boot."
+}
+
+# A restart would cut off someone who is upgrading over the hotspot.
+start_hotspot() {
+    [[ $(nmcli -t -f NAME connection show --active) == *maya-bridge-hotspot* ]] || systemctl restart maya-bridge-hotspot
+}
+
+# Raspberry Pi OS 13 keeps Imager's Wi-Fi in netplan's files, which are written in place and not flushed, so
+# a power cut can empty them. NetworkManager falls back on these copies, which nothing rewrites.
+copy_netplans_wifi() {
+    local original copy
+    for original in "$root"/run/NetworkManager/system-connections/netplan-*.nmconnection; do
+        { grep -qsx type=wifi "$original" && ! grep -qx mode=ap "$original"; } || continue
+        copy=$profiles/maya-bridge-spare-${original##*/netplan-}
+        sed -E '/^(uuid|autoconnect-priority)=/d; s/^id=(netplan-)?(.*)/id=spare-\2\nautoconnect-priority=-1/' "$original" |
+            install -D -m 600 /dev/stdin "$copy.new~"
+        sync "$copy.new~"
+        mv "$copy.new~" "$copy"
+    done
 }
 
 remove_hotspot() {
@@ -269,13 +288,26 @@ remove_hotspot() {
     live nmcli connection reload || true
 }
 
+# For longer than the watchdog takes. systemd starts the service again, so each start's id is compared.
+stays_up() {
+    local first
+    first=$(systemctl show -P InvocationID maya-bridge)
+    echo "Watching that the service stays up."
+    sleep 20
+    systemctl is-active --quiet maya-bridge && [[ $(systemctl show -P InvocationID maya-bridge) == "$first" ]]
+}
+
 start_and_pair() {
-    local started=true
-    live systemctl start maya-bridge || started=false
+    local trouble=''
+    if live systemctl start maya-bridge; then
+        live stays_up || trouble='does not stay up'
+    else
+        trouble='did not start'
+    fi
     "$launcher" pair --data "$data"
     sync --file-system "$data" "$unit"
     [[ $calibration == calibrated ]] || echo "If the board still has to be set up, the page takes you through it."
-    $started || fail "it is installed, but did not start, and keeps trying. See why: journalctl -u maya-bridge"
+    [[ -z $trouble ]] || fail "it is installed, but $trouble, and keeps trying. See why: journalctl -u maya-bridge"
 }
 
 remove_all() {
@@ -298,6 +330,7 @@ else
     switch_program
     install_service
     make_data_directory
+    copy_netplans_wifi
     if [[ $hotspot == true ]]; then install_hotspot; else remove_hotspot; fi
     live systemctl daemon-reload
     start_and_pair

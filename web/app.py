@@ -16,7 +16,6 @@ from web.guards import (
     game_number,
     json_body,
     needs_key,
-    streams_as_paired,
 )
 from web.key import TableKey
 from web.pairing import add_pairing
@@ -24,6 +23,7 @@ from web.protocol import RefusedError, Table
 from web.replies import download, json_reply
 from web.setup import SetUp, add_set_up
 from web.streams import MAX_STREAMS, Streams, encode
+from web.wifi import add_wifi
 from web.words import translatable
 
 
@@ -33,16 +33,18 @@ def create_app(
     streams: Streams,
     *,
     open_table: bool = False,
+    host: str = "localhost",
     names: Iterable[str] = (),
     set_up: Callable[[], SetUp] | None = None,
 ) -> Flask:
     app = Flask(__name__, static_folder=None)
-    _add_guards(app, table, key, open_table, KnownHosts(names))
+    _add_guards(app, table, key, open_table, KnownHosts([host, *names]))
     _add_page(app, table)
     _add_play(app, table, key, streams)
     _add_history(app, table)
     _add_teaching(app, table)
-    add_pairing(app, table, key, open_table)
+    add_pairing(app, table, key, open_table, host)
+    add_wifi(app)
     add_backups(app, table)
     if set_up:
         add_set_up(app, table, set_up)
@@ -99,7 +101,7 @@ def _add_play(app: Flask, table: Table, key: TableKey, streams: Streams) -> None
 
     @app.get(STREAM_PATH)
     def events() -> Response:
-        if not (release := streams.reserve(paired=streams_as_paired(request, key))):
+        if not (release := streams.reserve(paired=carries_key(request, key))):
             raise RefusedError(f"All {MAX_STREAMS} streams are in use. Poll /api/state instead.", 503)
         disconnected = request.environ.get("waitress.client_disconnected", lambda: False)
         response = Response(streams.follow(disconnected, _lang()), mimetype="text/event-stream")
@@ -151,7 +153,8 @@ def _add_history(app: Flask, table: Table) -> None:
 
     @app.get("/api/trace")
     def trace() -> Response:
-        return download("".join(table.trace()), "maya-bridge-trace.jsonl", "application/jsonl")
+        # Chrome holds back a download from a plain-HTTP page unless it has an ending such as this.
+        return download("".join(table.trace()), "maya-bridge-trace.txt", "text/plain")
 
 
 def _add_teaching(app: Flask, table: Table) -> None:

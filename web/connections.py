@@ -11,7 +11,7 @@ from waitress.parser import HTTPRequestParser
 from waitress.task import ErrorTask, ThreadedTaskDispatcher
 from waitress.utilities import Error
 
-from web.guards import MAX_UPLOAD_BYTES, NO_KEY, STREAM_PATH, UPLOAD_PATH, is_the_key
+from web.guards import MAX_UPLOAD_BYTES, NO_KEY, STREAM_PATH, UPLOAD_PATH, holds_key
 from web.key import TableKey
 from web.streams import MAX_STREAMS, PAIRED_STREAMS, encode
 
@@ -68,14 +68,14 @@ def channel_class(key: TableKey) -> type[HTTPChannel]:
     class Parser(HTTPRequestParser):
         """Waitress takes in a whole body before the app sees it. So only a holder of the key may upload."""
 
+        command: Any  # Text, whatever the stubs say.
         path: str
         lane: Lane = "anyone"
         upload_refused = False
 
         def parse_header(self, header_plus: bytes) -> None:
             super().parse_header(header_plus)
-            authorization = self.headers.get("AUTHORIZATION")
-            paired = bool(authorization and is_the_key(authorization, key))
+            paired = holds_key(self.command, lambda name: self.headers.get(name.upper()), key)
             # Waitress gives the app a path with one slash in front, however many were sent.
             path = "/" + self.path.lstrip("/")
             self.lane = "stream" if path == STREAM_PATH else "paired" if paired else "anyone"

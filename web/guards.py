@@ -1,7 +1,10 @@
 """What a request must satisfy before the table hears of it."""
 
+from collections.abc import Callable
+
 import msgspec
 from flask import Request
+from werkzeug.http import parse_cookie
 
 from web.key import TableKey
 from web.protocol import Json, RefusedError
@@ -10,7 +13,7 @@ from web.words import translatable
 MAX_BODY_BYTES = 4096
 MAX_NESTING = 4
 STREAM_PATH = "/api/events"
-STREAM_COOKIE = "maya-stream"
+KEY_COOKIE = "maya-key"
 UPLOAD_PATH = "/api/restore"
 MAX_UPLOAD_BYTES = 16 * 2**20
 NO_KEY = translatable("This takes the table key, which `maya-bridge pair` shows.")
@@ -20,7 +23,7 @@ SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
-    "Referrer-Policy": "no-referrer",
+    "Referrer-Policy": "same-origin",  # With no-referrer, some browsers would send "Origin: null".
     "X-Content-Type-Options": "nosniff",
 }
 
@@ -34,16 +37,21 @@ def needs_key(request: Request, open_table: bool) -> bool:
 
 
 def carries_key(request: Request, key: TableKey) -> bool:
-    return is_the_key(request.headers.get("Authorization", ""), key)
+    return holds_key(request.method, request.headers.get, key)
 
 
-def streams_as_paired(request: Request, key: TableKey) -> bool:
-    return carries_key(request, key) or key.has_sealed(STREAM_PATH, request.cookies.get(STREAM_COOKIE, ""))
+def holds_key(method: str, header: Callable[[str], str | None], key: TableKey) -> bool:
+    """The Authorization header decides if there is one, and otherwise the cookie.
 
-
-def is_the_key(authorization: str, key: TableKey) -> bool:
-    scheme, _, offered = authorization.partition(" ")
-    return scheme.lower() == "bearer" and key.matches(offered.strip())
+    SameSite does not tell ports apart, so a change by the cookie must also come from our own page.
+    """
+    if authorization := header("Authorization"):
+        scheme, _, offered = authorization.partition(" ")
+        return scheme.lower() == "bearer" and key.matches(offered.strip())
+    if method not in ("GET", "HEAD") and header("Origin") != f"http://{header('Host')}":
+        return False
+    cookie = parse_cookie(header("Cookie")).get(KEY_COOKIE)
+    return bool(cookie and key.matches(cookie))
 
 
 def json_body(request: Request) -> Json:

@@ -1,9 +1,11 @@
 """The routes by which a phone comes by the table key."""
 
+from datetime import timedelta
+
 from flask import Flask, Response, request
 
-from web.address import paired_url
-from web.guards import STREAM_COOKIE, STREAM_PATH, carries_key, json_body
+from web.address import page_urls, paired_url
+from web.guards import KEY_COOKIE, carries_key, json_body
 from web.key import TableKey
 from web.protocol import RefusedError, Table
 from web.qr import qr_rows
@@ -12,17 +14,22 @@ from web.wifi import own_wifi
 from web.words import translatable
 
 PAUSED = translatable("A phone is being paired. Play goes on when the taps stop.")
+_COOKIE_LIFE = timedelta(days=400)
+"""The longest that browsers allow. Each visit begins it anew."""
 
 
-def add_pairing(app: Flask, table: Table, key: TableKey, open_table: bool) -> None:
+def add_pairing(app: Flask, table: Table, key: TableKey, open_table: bool, host: str) -> None:
+    """`host` is where the server listens."""
+
     @app.get("/api/access")
     def access() -> Response:
         paired = carries_key(request, key)
         response = json_reply({"paired": paired, "open_table": open_table})
         if paired:
-            # A browser cannot send the key with a stream. This gets it a place there, and nothing else.
-            seal = key.seal(STREAM_PATH)
-            response.set_cookie(STREAM_COOKIE, seal, path=STREAM_PATH, httponly=True, samesite="Strict")
+            # Streams and downloads can send no header, and WebKit deletes localStorage after some weeks.
+            response.set_cookie(
+                KEY_COOKIE, key.current(), _COOKIE_LIFE, path="/api", httponly=True, samesite="Strict"
+            )
         return response
 
     @app.post("/api/pair")
@@ -30,9 +37,12 @@ def add_pairing(app: Flask, table: Table, key: TableKey, open_table: bool) -> No
         json_body(request)
         # An open table lets anyone in here, and the key must still be a secret when it is closed again.
         paired = carries_key(request, key)
-        url = paired_url(request.host_url, key.current()) if paired else request.host_url
-        answer: dict[str, object] = {"url": url, "qr": qr_rows(url)}
-        if paired and (wifi := own_wifi(key.path.parent)):
+        wifi = own_wifi(key.path.parent)
+        pages = [request.host_url, *page_urls(host, int(request.environ["SERVER_PORT"]), hotspot=bool(wifi))]
+        urls = [paired_url(page, key.current()) if paired else page for page in dict.fromkeys(pages)]
+        qrs = [qr_rows(url) for url in urls]
+        answer: dict[str, object] = {"url": urls[0], "qr": qrs[0], "urls": urls, "qrs": qrs}
+        if paired and wifi:
             answer["wifi"] = wifi._asdict() | {"qr": qr_rows(wifi.login)}
         return json_reply(answer)
 

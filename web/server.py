@@ -54,7 +54,9 @@ class PageServer:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._waitress: Any  # Its type stubs do not fit the library.
         self._waitress = create_server(
-            create_app(table, key, self._streams, open_table=open_table, names=(host, *names), set_up=set_up),
+            create_app(
+                table, key, self._streams, open_table=open_table, host=host, names=names, set_up=set_up
+            ),
             map=self._sockets,
             sockets=[listener],
             _dispatcher=Workers(),  # type: ignore[arg-type]

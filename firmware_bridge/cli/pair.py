@@ -10,7 +10,7 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.store.location import default_data_dir, demo_data_dir
 from firmware_bridge.store.store import DATABASE_NAME
 from firmware_bridge.wording import catalogues
-from web.address import page_url, paired_url
+from web.address import HOTSPOT_ADDRESS, page_urls, paired_url
 from web.card import card
 from web.qr import qr_text
 from web.wifi import own_wifi
@@ -18,7 +18,7 @@ from web.wifi import own_wifi
 
 @click.command()
 @click.option("--data", type=click.Path(path_type=Path), metavar="DIR", help="The table's data directory.")
-@click.option("--json", "as_json", is_flag=True, help="Print the address and the key as JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print the addresses and the key as JSON.")
 @click.option("--renew", is_flag=True, help="Make a new key first. Every phone must then pair again.")
 @click.option(
     "--card",
@@ -40,17 +40,26 @@ def pair(data: Path | None, as_json: bool, renew: bool, card_file: Path | None) 
         )
     key = _key(directory, renew)
     address = noted_address(directory, or_else="0.0.0.0")
-    url = paired_url(page_url(address.host, address.port), key)
     wifi = own_wifi(directory)
+    urls = [paired_url(page, key) for page in page_urls(address.host, address.port, hotspot=bool(wifi))]
+    url, *others = urls
     if card_file:
         languages = {code: catalogues.language(code).translate for code in catalogues.own_names()}
-        write_new_file(card_file, card(url, wifi, languages).encode())
+        write_new_file(card_file, card(urls, wifi, languages).encode())
     if as_json:
-        click.echo(json.dumps({"url": url, "key": key} | ({"wifi": wifi._asdict()} if wifi else {})))
+        shown = {"url": url, "urls": urls, "key": key}
+        click.echo(json.dumps(shown | ({"wifi": wifi._asdict()} if wifi else {})))
         return
     if wifi:
         _show_qr(wifi.login)
         click.echo(f'Away from home, first join the Wi-Fi "{wifi.name}". Its password is {wifi.password}\n')
+    if others:
+        _show_qr(others[0])
+        click.echo("A phone that cannot open a .local name, as some with Android, needs an IP address:")
+        for other in others:
+            where = " (on the board's own Wi-Fi)" if f"//{HOTSPOT_ADDRESS}:" in other else ""
+            click.echo(f"  {other}{where}")
+        click.echo()
     _show_qr(url)
     click.echo(f"Point a phone's camera at the code, or open {url}")
     if card_file:

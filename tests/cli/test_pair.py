@@ -26,9 +26,18 @@ def test_before_any_daemon_it_gives_the_machines_local_name(tmp_path, monkeypatc
     assert pairing(tmp_path / "new") == shown
 
 
-def test_the_code_in_the_terminal_is_the_address(tmp_path):
+def test_the_ip_addresses_are_shown_and_printed_too(tmp_path, home_network):
+    (tmp_path / "hotspot.txt").write_text("ssid=Maya\npsk=open-sesame\n")
+    shown = pairing(tmp_path, "--card", tmp_path / "card.html")
+    hosts = "maya.local", "192.168.1.23", "10.42.0.1"
+    assert shown["urls"] == [f"http://{host}:8080/#key={shown['key']}" for host in hosts]
+    said, card = pair(tmp_path).stdout, (tmp_path / "card.html").read_text()
+    assert all(url in said and url in card and qr_svg(url) in card for url in shown["urls"])
+
+
+def test_the_last_code_in_the_terminal_is_the_address(tmp_path):
     url = pairing(tmp_path)["url"]
-    *picture, words = pair(tmp_path).stdout.splitlines()
+    *picture, words = pair(tmp_path).stdout.split("\n\n")[-1].splitlines()
     # Each character holds two squares, and its ink is the light ones.
     rows = [
         "".join("0" if character in light else "1" for character in line)
@@ -42,7 +51,7 @@ def test_the_code_in_the_terminal_is_the_address(tmp_path):
 
 def test_it_finds_a_running_daemon_and_renews_its_key(tmp_path):
     with Demo(tmp_path) as demo:
-        assert pairing(tmp_path) == {"url": demo.paired_url, "key": demo.key}
+        assert pairing(tmp_path) == {"url": demo.paired_url, "urls": [demo.paired_url], "key": demo.key}
         renewed = pairing(tmp_path, "--renew")
         assert demo.post("/api/brightness", {"level": 0.5}).status == 401
         demo.key = renewed["key"]

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 from configparser import ConfigParser
@@ -13,7 +15,11 @@ from tests.systemd.test_unit import SYSTEMD
 from web.wifi import Wifi, own_wifi
 
 INSTALLER = SYSTEMD / "install.sh"
-SCRIPTS = [*SYSTEMD.glob("*.sh"), *(SYSTEMD.parent / "tests/vm").rglob("*.sh")]
+SCRIPTS = [
+    *SYSTEMD.glob("*.sh"),
+    *SYSTEMD.parent.glob("tests/vm/**/*.sh"),
+    *SYSTEMD.parent.glob("tests/pi/**/*.sh"),
+]
 UNIT = "etc/systemd/system/maya-bridge.service"
 DROP_IN = f"{UNIT}.d/root.conf"
 SETTINGS = "etc/maya-bridge/settings.toml"
@@ -129,6 +135,50 @@ def test_the_hotspot_has_a_password_of_its_own_which_outlasts_an_upgrade(machine
     assert wifi(machine).password != first.password
     machine.install("--uninstall")
     assert machine.files("etc/NetworkManager") == {}
+
+
+def test_every_install_command_in_the_docs_sets_the_hotspot_up():
+    pages = [SYSTEMD.parent / "README.md", *SYSTEMD.parent.glob("docs/*.md")]
+    commands = [
+        line for page in pages for line in re.findall(r"sudo systemd/install.sh[^`\n]*", page.read_text())
+    ]
+    assert len(commands) > 1
+    assert [command for command in commands if "--hotspot" not in command] == []
+
+
+def test_netplans_wifi_gets_a_copy_that_outlasts_it(machine):
+    made = "run/NetworkManager/system-connections/netplan-%s.nmconnection"
+    wifi = "[connection]\nid=netplan-wlan0-Our Home\ntype=wifi\nuuid=1\n[wifi-security]\npsk=secret\n"
+    machine.write(made % "wlan0-Our%20Home", wifi)
+    machine.write(made % "eth0", "[connection]\nid=netplan-eth0\ntype=ethernet\n")
+    machine.install("--build", "pico")
+    shutil.rmtree(machine.root / "run")
+    machine.install()
+    [copy] = (machine.root / HOTSPOT).parent.iterdir()
+    profile = ConfigParser()
+    profile.read(copy)
+    assert (copy.suffix, copy.stat().st_mode & 0o777) == (".nmconnection", 0o600)
+    assert dict(profile["connection"]) == {
+        "id": "spare-wlan0-Our Home",
+        "autoconnect-priority": "-1",
+        "type": "wifi",
+    }
+    assert profile["wifi-security"]["psk"] == "secret"
+
+
+@pytest.mark.parametrize(
+    ("later_start", "active", "status"), [("first", "true", 0), ("second", "true", 1), ("first", "false", 1)]
+)
+def test_a_service_that_does_not_stay_up_fails_the_install(later_start, active, status):
+    functions = re.findall(
+        r"^(?:fail|stays_up|start_and_pair)\(\) {.*?^}", INSTALLER.read_text(), re.M | re.S
+    )
+    world = f"""launcher=true start=first
+    live() {{ "$@"; }}; sync() {{ :; }}; sleep() {{ start={later_start}; }}
+    systemctl() {{ case $1 in show) echo $start ;; is-active) {active} ;; esac; }}"""
+    script = "\n".join([*functions, world, "start_and_pair"])
+    result = subprocess.run(["bash", "-ec", script], capture_output=True, text=True)
+    assert (result.returncode, "does not stay up" in result.stderr) == (status, bool(status))
 
 
 def test_an_upgrade_and_an_uninstall_touch_neither_settings_nor_games(machine):

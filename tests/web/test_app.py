@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from web.app import create_app
-from web.guards import MAX_BODY_BYTES
+from web.guards import KEY_COOKIE, MAX_BODY_BYTES
 from web.qr import qr_rows
 from web.streams import Streams
 
@@ -108,7 +108,45 @@ def test_every_answer_has_the_policy_and_not_the_key(client, key, path):
 def test_a_paired_phone_can_show_the_key(client, paired, key):
     assert client.get("/api/access", headers=paired).json == {"paired": True, "open_table": False}
     url = f"http://localhost/#key={key.current()}"
-    assert client.post("/api/pair", json={}, headers=paired).json == {"url": url, "qr": qr_rows(url)}
+    assert (
+        client.post("/api/pair", json={}, headers=paired).json.items()
+        >= {"url": url, "qr": qr_rows(url)}.items()
+    )
+
+
+def test_every_address_of_the_board_is_given(client_of, paired, key, home_network):
+    client = client_of(host="0.0.0.0")
+    key.current()
+    (key.path.parent / "hotspot.txt").write_text("ssid=Maya\npsk=open-sesame\n")
+    answer = client.post("/api/pair", json={}, headers=paired, base_url="http://192.168.1.23:8080").json
+    hosts = "192.168.1.23", "maya.local", "10.42.0.1"
+    assert answer["urls"] == [f"http://{host}:8080/#key={key.current()}" for host in hosts]
+    assert answer["qrs"] == [qr_rows(url) for url in answer["urls"]]
+
+
+def test_the_cookie_lasts_and_is_out_of_reach_of_scripts_and_other_sites(client, paired, key):
+    assert "Set-Cookie" not in client.get("/api/access").headers
+    client.get("/api/access", headers=paired)
+    cookie = client.get_cookie(KEY_COOKIE, path="/api")
+    assert (cookie.http_only, cookie.same_site, cookie.max_age) == (True, "Strict", 400 * 24 * 3600)
+    again = client.get("/api/access")
+    assert (again.json["paired"], "Set-Cookie" in again.headers) == (True, True)
+    assert not client.get("/api/access", headers={"Authorization": "Bearer an-old-card"}).json["paired"]
+    key.renew()
+    assert not client.get("/api/access").json["paired"]
+
+
+@pytest.mark.parametrize(
+    "origin", [None, "null", "http://localhost:81", "http://other.local", "http://localhost.example"]
+)
+def test_the_cookie_changes_nothing_unless_the_origin_matches(client, paired, staged, origin):
+    client.get("/api/access", headers=paired)
+    headers = {"Origin": origin} if origin else {}
+    for path in ("/api/undo", "/api/pair", "/api/restore", "/api/wifi", "/api/setup/open"):
+        assert client.post(path, json={}, headers=headers).status_code == 401
+    assert client.delete("/api/backup/kept/before-restore-1.zip", headers=headers).status_code == 401
+    assert not staged.commands
+    assert client.post("/api/undo", json={}, headers={"Origin": "http://localhost"}).status_code == 200
 
 
 def test_an_open_table_needs_no_key_and_gives_none_away(client_of, staged):
@@ -116,7 +154,8 @@ def test_an_open_table_needs_no_key_and_gives_none_away(client_of, staged):
     assert client.get("/api/access").json == {"paired": False, "open_table": True}
     assert client.post("/api/undo", json={}).status_code == 200
     assert client.post("/api/undo", data="{}", content_type="text/plain").status_code == 415
-    assert client.post("/api/pair", json={}).json["url"] == "http://localhost/"
+    answer = client.post("/api/pair", json={})
+    assert (answer.json["url"], "key" in answer.text) == ("http://localhost/", False)
     assert staged.commands == [("undo", {})]
 
 

@@ -92,11 +92,9 @@ def test_a_stream_too_many_is_refused_until_one_closes(server):
 
 def test_watchers_leave_paired_phones_their_streams(server, key):
     with listeners(server.port, MAX_STREAMS):
-        with listeners(server.port, 1, "Cookie: maya-stream=guess\r\n") as [stranger]:
+        with listeners(server.port, 1, "Cookie: maya-key=guess\r\n") as [stranger]:
             assert stranger.status == 503
-        with listeners(
-            server.port, PAIRED_STREAMS + 1, f"Authorization: Bearer {key.current()}\r\n"
-        ) as paired:
+        with listeners(server.port, PAIRED_STREAMS + 1, f"Cookie: maya-key={key.current()}\r\n") as paired:
             assert [phone.status for phone in paired] == [200] * PAIRED_STREAMS + [503]
 
 
@@ -174,6 +172,10 @@ def test_an_upload_is_refused_before_it_is_sent_without_the_key_or_past_the_limi
     keyed = {"Authorization": f"Bearer {key.current()}"}
     assert answer(server.port, "POST", "/api/restore", large | keyed)[0] == 413
     assert answer(server.port, "POST", "/api/undo", {"Content-Length": "100000"} | keyed)[0] == 413
+    cookie = large | {"Cookie": f"maya-key={key.current()}"}
+    for port, status in ((server.port, 413), (server.port + 1, 401)):
+        origin = {"Origin": f"http://127.0.0.1:{port}"}
+        assert answer(server.port, "POST", "/api/restore", cookie | origin)[0] == status
 
 
 def test_a_taken_port_is_named(server, staged, key):

@@ -9,9 +9,15 @@ import { capital } from "./words.js";
 const PATIENCE = 5000;
 let showFailure = toast;
 
+/**
+ * Without a key of its own, the page relies on the cookie.
+ * @returns {Record<string, string>}
+ */
+export const keyHeader = (key = recall("key")) => (key ? { Authorization: `Bearer ${key}` } : {});
+
 /** Gives the answer's JSON, or throws an error whose message is for the player. */
 export async function request(path, { body, key = recall("key"), onHeaders } = {}) {
-  const headers = key ? { Authorization: `Bearer ${key}` } : {};
+  const headers = keyHeader(key);
   const abort = new AbortController();
   const options = { headers, signal: abort.signal };
   if (body) {
@@ -30,9 +36,10 @@ export async function request(path, { body, key = recall("key"), onHeaders } = {
     clearTimeout(timer);
   }
   if (response.status === 401) {
+    const wasPaired = key || live.access.paired;
     update({ access: { paired: false, open_table: false, known: true } });
     checkAccess();
-    if (!key) throw new Error(t("Only a paired phone may do this. Pair it in the menu."));
+    if (!wasPaired) throw new Error(t("Only a paired phone may do this. Pair it in the menu."));
     throw new Error(t("This phone is no longer paired. Scan the table's code again."));
   }
   if (!response.ok) throw new Error(capital(answer.error));
@@ -71,7 +78,13 @@ export async function command(name, body = {}) {
 }
 
 export async function checkAccess() {
-  const access = await request("access").catch(() => null);
+  const key = recall("key");
+  let access = await request("access").catch(() => null);
+  if (access && !access.paired && key) {
+    // A key that was taken on trust while the board was away must not hide a cookie that works.
+    access = await request("access", { key: null }).catch(() => access);
+    if (access.paired && recall("key") === key) remember("key", null);
+  }
   if (access) update({ access: { ...access, known: true } });
   else if (!live.access.known) setTimeout(checkAccess, PATIENCE);
 }
@@ -80,8 +93,10 @@ export async function checkAccess() {
 export async function pairWith(text) {
   const key = text.trim().match(/[\w-]*$/)[0];
   const access = await request("access", { key }).catch(() => null);
+  const isNew = key !== recall("key");
   if (!access || access.paired) remember("key", key);
   else toast(t("That is not this table's key. It may have been renewed."));
+  if (access?.paired && isNew) toast(t("This phone is paired."));
   await checkAccess();
 }
 

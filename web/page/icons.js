@@ -29,6 +29,7 @@ export const OUTLINES = {
   undo: "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-3",
   up: "M12 19V5m-6 6l6-6 6 6",
   warning: "M12 5v9m0 5v.1",
+  wifi: "M2.5 9.5a14 14 0 0 1 19 0M6 13.5a9 9 0 0 1 12 0M9.5 17a4 4 0 0 1 5 0M12 20v.1",
   zoom: "M10 3.5a6.5 6.5 0 1 0 .01 0M15 15l6 6M7 10h6m-3-3v6",
 };
 

@@ -1,10 +1,9 @@
 // Saves the games, settings and calibration to a file on this phone, and puts such a file back.
 
-import { ask } from "../api.js";
+import { ask, keyHeader } from "../api.js";
 import { button, byId, html, setChildren } from "../dom.js";
 import { apiAddress, language, t, tn } from "../language.js";
 import { live, update } from "../live.js";
-import { recall } from "../memory.js";
 import { heading, note, row } from "../sheets/controls.js";
 import { pairing } from "../sheets/entries.js";
 import { confirmFirst, openSheet } from "../sheets/sheet.js";
@@ -18,6 +17,9 @@ const MISFIT = 409;
 
 let busy = false;
 let outcome = "";
+let failed = false;
+
+class Refusal extends Error {}
 
 /** @type {Contents} */
 export const backupSheet = {
@@ -34,7 +36,7 @@ export const backupSheet = {
     if (!busy) ask("backup/kept").then((answer) => answer && setChildren(copies, keptCopies(answer.kept)));
     const today = new Date().toISOString().slice(0, 10);
     return [
-      html("p", { role: "status" }, busy ? t("One moment…") : outcome),
+      failed ? html("p", { class: "refusal", role: "alert" }, outcome) : html("p", { role: "status" }, busy ? t("One moment…") : outcome),
       html(
         "fieldset",
         { disabled: busy && "" },
@@ -98,12 +100,16 @@ function chosen(event) {
 const save = (path, download) =>
   work(async () => {
     const response = await send(path, {});
-    if (!response.ok) return (await response.json()).error;
+    if (!response.ok) throw new Refusal((await response.json()).error);
     const href = URL.createObjectURL(await response.blob());
     html("a", { href, download }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     const lacks = decodeURIComponent(response.headers.get("X-Backup-Notes") ?? "");
-    return `${lacks} ${t("Look for {file} among this phone's downloads.", { file: download })}`.trim();
+    const where = t(
+      "If the browser says that the file cannot be downloaded securely, tap Keep. {file} is then among this phone's downloads.",
+      { file: download },
+    );
+    return `${lacks} ${where}`.trim();
   });
 
 /**
@@ -113,7 +119,7 @@ const save = (path, download) =>
  */
 const restore = (body, path) =>
   work(async () => {
-    if (body.size > MAX_MIB * 2 ** 20) return t("A backup may have at most {size} MiB.", { size: MAX_MIB });
+    if (body.size > MAX_MIB * 2 ** 20) throw new Refusal(t("A backup may have at most {size} MiB.", { size: MAX_MIB }));
     const response = await send(path, { method: "POST", body });
     const answer = await response.json();
     if (response.status === MISFIT) {
@@ -121,7 +127,7 @@ const restore = (body, path) =>
       if (answer.other_board) choices.push([t("Restore everything anyway"), () => restore(body, "restore?calibration=any")]);
       confirmFirst(t("Restore only the games?"), answer.error, choices);
     }
-    if (!response.ok) return answer.error;
+    if (!response.ok) throw new Refusal(answer.error);
     const done = answer.board
       ? tn("The backup has been restored, with {n} game.", "The backup has been restored, with {n} games.", answer.games)
       : tn("{n} game has been restored from the backup.", "{n} games have been restored from the backup.", answer.games);
@@ -134,7 +140,7 @@ async function putBack(path) {
   let copy;
   await work(async () => {
     const response = await send(path, {});
-    if (!response.ok) return (await response.json()).error;
+    if (!response.ok) throw new Refusal((await response.json()).error);
     copy = await response.blob();
     return "";
   });
@@ -145,7 +151,8 @@ async function putBack(path) {
 const remove = (path) =>
   work(async () => {
     const response = await send(path, { method: "DELETE" });
-    return response.ok ? t("The copy has been deleted.") : (await response.json()).error;
+    if (!response.ok) throw new Refusal((await response.json()).error);
+    return t("The copy has been deleted.");
   });
 
 /**
@@ -153,15 +160,18 @@ const remove = (path) =>
  * @param {RequestInit} options
  */
 function send(path, options) {
-  const headers = { Authorization: `Bearer ${recall("key")}`, "Content-Type": "application/zip" };
+  const headers = { ...keyHeader(), "Content-Type": "application/zip" };
   return fetch(apiAddress(path), { ...options, headers });
 }
 
-/** @param {() => Promise<string>} job Gives what is to be said. */
+/** @param {() => Promise<string>} job Gives what is to be said, or throws a Refusal. */
 async function work(job) {
-  busy = true;
+  [busy, failed] = [true, false];
   update();
-  outcome = await job().catch(() => t("The board does not answer. Is this phone on its Wi-Fi?"));
+  outcome = await job().catch((error) => {
+    failed = true;
+    return error instanceof Refusal ? error.message : t("The board does not answer. Is this phone on its Wi-Fi?");
+  });
   busy = false;
   update();
   byId("sheet-body")?.scrollTo(0, 0);

@@ -1,10 +1,9 @@
 // Set-up's side of the conversation. While one of its sheets is on show it has the board, and asks how that stands.
 
-import { ask, request } from "../api.js";
+import { ask, keyHeader, request } from "../api.js";
 import { html } from "../dom.js";
 import { apiAddress } from "../language.js";
 import { live } from "../live.js";
-import { recall } from "../memory.js";
 
 /**
  * What GET /api/setup gives.
@@ -75,7 +74,7 @@ async function attend() {
 // A reload or a closed tab ends the sheets, and the game must not wait for them.
 addEventListener("pagehide", () => {
   if (!attending) return;
-  const headers = { Authorization: `Bearer ${recall("key")}`, "Content-Type": "application/json" };
+  const headers = { ...keyHeader(), "Content-Type": "application/json" };
   fetch(apiAddress("setup/close"), { method: "POST", headers, body: "{}", keepalive: true }).catch(() => null);
 });
 

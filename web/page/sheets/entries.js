@@ -39,6 +39,7 @@ export const pairAtTheTable = lazySheet(
   async () => (await import("../pairing/at-the-table.js")).atTheTableSheet,
   "pairing/at-the-table.css",
 );
+const wifi = lazySheet(t("Wi-Fi"), async () => (await import("./wifi.js")).wifiSheet);
 const backup = lazySheet(t("Backup"), async () => (await import("../backup/backup.js")).backupSheet);
 export const enterTurn = lazySheet(
   t("Enter a turn"),
@@ -75,6 +76,7 @@ export const MENU = [
   { icon: "board", sheet: sensors },
   { icon: "phone", sheet: phone },
   { icon: "key", sheet: pairing },
+  { icon: "wifi", sheet: wifi, shown: ({ sim }) => !sim },
   { icon: "tool", sheet: setUp },
   { icon: "down", sheet: backup },
 ];

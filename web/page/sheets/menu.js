@@ -30,6 +30,7 @@ export const menuSheet = {
         tile("draw", t("Agree a draw"), agreeDraw, mayEnd),
       ),
       html("div", { class: "entries" }, entries(state).map(entry)),
+      html("p", { class: "note" }, t("Maya Bridge {version}", { version: state.version })),
     ];
   },
 };

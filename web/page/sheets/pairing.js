@@ -42,9 +42,16 @@ const howToPair = () => [
   ),
 ];
 
-function invitation({ url, qr, wifi }) {
+function invitation({ url, qr, urls, qrs, wifi }) {
   const onlyHere = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   const address = () => html("p", { class: "address" }, url);
+  const others = () =>
+    urls.length > 1 && [
+      html("p", null, t("If that address does not open, as on some Android phones, use one of these.")),
+      urls.slice(1).map((other, at) =>
+        html("div", { class: "other-address" }, qrCode(qrs[at + 1]), html("p", { class: "address" }, other)),
+      ),
+    ];
   const join = () => [
     html("p", null, t("1. Join. Away from the board's home Wi-Fi, point your phone's camera here.")),
     qrCode(wifi.qr, t("QR code of the Wi-Fi name and password below")),
@@ -58,6 +65,7 @@ function invitation({ url, qr, wifi }) {
       wifi ? join() : html("p", null, INVITATION),
       qrCode(qr),
       address(),
+      others(),
     );
     window.print();
   };
@@ -68,6 +76,7 @@ function invitation({ url, qr, wifi }) {
     live.access.open_table && note(t("This table is open: anyone on the network may play.")),
     !live.access.paired && atTheTable(),
     button(t("Print a card to keep with the set"), print),
+    others(),
   ];
 }
 
