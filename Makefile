@@ -9,7 +9,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # The tools are compiled as they are first used. Without the cache, every process of a test would do it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help demo test test-vm test-emulator emulator test-kit kit lint bench fuzz life clean
+.PHONY: help demo test test-vm test-pi test-emulator emulator test-kit kit lint bench fuzz life clean
 
 help:
 	@echo "make demo    play on a simulated board, in a browser"
@@ -18,6 +18,7 @@ help:
 	@echo "make test-kit       check the kit's board and parts (needs KiCad 6: see docs/kit.md)"
 	@echo "make kit     make the default kit's files and pictures again"
 	@echo "make test-vm run the installer and the service in a virtual machine (see docs/installing.md)"
+	@echo "make test-pi run the matrix and hall builds on an emulated Pi (see docs/installing.md)"
 	@echo "make lint    check the style, the types and the imports"
 	@echo "make bench   run the benchmarks"
 	@echo "make fuzz    feed the parsers arbitrary input, for two minutes each"
@@ -35,6 +36,9 @@ test-emulator: emulator
 
 test-vm: emulator
 	$(BIN)/python -m tests.vm $(ARGS)
+
+test-pi: $(VENV)/has-test
+	$(BIN)/python -m tests.pi $(ARGS)
 
 emulator: $(VENV)/has-test
 	PYTHON=$(abspath $(BIN))/python tests/emulator/build.sh

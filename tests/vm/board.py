@@ -4,14 +4,12 @@ import json
 import select
 import time
 from contextlib import contextmanager, suppress
-from functools import cached_property, partial
-from http.client import HTTPConnection, HTTPException
+from functools import partial
 
 from firmware_bridge.rules import Setup
-from tests.demo_process import Demo, wait_until
 from tests.emulator.machine import MICROPYTHON, Machine
 from tests.meanwhile import meanwhile
-from tests.vm.guest import PATIENCE
+from tests.vm.guest import GuestPage
 
 CELLS = Setup().platform.cells
 ZERO = 512
@@ -30,18 +28,14 @@ _STEP_MS = 10
 _MOST_BEHIND_MS = 150
 
 
-class Board(Demo):
-    """The page is the service's in the guest, and the hands act on the Pico's inputs."""
+class Board(GuestPage):
+    """The hands act on the Pico's inputs."""
 
     def __init__(self, guest, flash):
-        self.guest, self.port, self.output = guest, guest.port, ""
+        super().__init__(guest)
         self._flash = flash
         self._levels = [ZERO] * 48
         self._pulses = 0
-
-    @cached_property
-    def key(self):
-        return self.guest.run("cat /var/lib/maya-bridge/table.key").strip()
 
     @contextmanager
     def plugged_in(self):
@@ -53,27 +47,6 @@ class Board(Demo):
             with meanwhile(partial(self._keep_in_step, pico)):
                 yield
             pico.save(self._flash)
-
-    def wait(self, condition, seconds=PATIENCE):
-        def met():
-            time.sleep(0.5)
-            with suppress(OSError, HTTPException):
-                self.output = state = self.state()
-                return condition(state) and state
-
-        return wait_until(met, lambda: self.output, seconds)
-
-    def state(self):
-        for _ in range(PATIENCE):
-            with suppress(OSError, HTTPException):
-                return super().state()
-            time.sleep(1)
-        raise AssertionError("the page does not answer")
-
-    def events(self):
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
-        connection.request("GET", "/api/events", headers={"Connection": "close"})
-        return connection.getresponse()
 
     def arrange(self, stones):
         for cell in CELLS:

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,34 +16,49 @@ GUEST_PYTHON = "3.13"
 
 def make_blank_disk(directory):
     if not (directory / "root.img").exists():
-        _run("bash", HERE / "build-root.sh", directory)
-    _run("qemu-img", "create", "-q", "-f", "qcow2", "-F", "raw", "-b", "root.img", directory / "disk.qcow2")
+        run("bash", HERE / "build-root.sh", directory)
+    run("qemu-img", "create", "-q", "-f", "qcow2", "-F", "raw", "-b", "root.img", directory / "disk.qcow2")
 
 
 def make_bench(directory):
+    with bench(directory, HERE / "inside") as files:
+        (files / "released").mkdir()
+        run("tar", "-xC", files / "released", input=run("git", "archive", RELEASE))
+        for source in (files / "released", files / "present"):
+            download_wheels(source, directory / "wheels", *requirements(source, "pico"))
+
+
+@contextmanager
+def bench(directory, scripts):
+    """Makes bench.img of the scripts, this checkout, the wheels and whatever is added meanwhile."""
     with TemporaryDirectory() as scratch:
-        bench = Path(scratch)
-        shutil.copytree(HERE / "inside", bench / "inside")
-        (bench / "released").mkdir()
-        _run("tar", "-xC", bench / "released", input=_run("git", "archive", RELEASE))
-        (bench / "present").mkdir()
-        names = _run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        files = _run("tar", "-c", "--null", "--ignore-failed-read", "-T", "-", input=names)
-        _run("tar", "-xC", bench / "present", input=files)
-        for source in ("released", "present"):
-            _download_wheels(bench / source, directory / "wheels")
-        shutil.copytree(directory / "wheels", bench / "wheels")
-        _run("mkfs.ext4", "-q", "-F", "-d", bench, directory / "bench.img", "256M")
+        files = Path(scratch)
+        shutil.copytree(scripts, files / "inside")
+        shutil.copy(HERE / "inside/obey.sh", files / "inside")
+        (files / "present").mkdir()
+        names = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        packed = run("tar", "-c", "--null", "--ignore-failed-read", "-T", "-", input=names)
+        run("tar", "-xC", files / "present", input=packed)
+        yield files
+        shutil.copytree(directory / "wheels", files / "wheels")
+        run("mkfs.ext4", "-q", "-F", "-d", files, directory / "bench.img", "256M")
 
 
-def _download_wheels(source, wheels):
+def requirements(source, *extras):
     settings = tomllib.loads((source / "pyproject.toml").read_text())
     project = settings["project"]
     wanted = settings["build-system"]["requires"] + project["dependencies"]
-    wanted += project["optional-dependencies"]["pico"]
-    options = f"download --quiet --quiet --only-binary :all: --python-version {GUEST_PYTHON}".split()
-    _run(sys.executable, "-m", "pip", *options, "-d", wheels, "-c", source / "constraints.txt", *wanted)
+    return wanted + [name for extra in extras for name in project["optional-dependencies"][extra]]
 
 
-def _run(*command, **options):
+def download_wheels(source, wheels, *wanted):
+    options = f"--only-binary :all: --python-version {GUEST_PYTHON}".split()
+    pip_download(wheels, *options, "-c", source / "constraints.txt", *wanted)
+
+
+def pip_download(wheels, *arguments):
+    run(sys.executable, "-m", "pip", "download", "--quiet", "--quiet", "-d", wheels, *arguments)
+
+
+def run(*command, **options):
     return subprocess.run(command, cwd=CHECKOUT, check=True, stdout=subprocess.PIPE, **options).stdout

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shlex
 import threading
 import time
 
@@ -16,6 +17,13 @@ CUTS = 20
 FIRST_GAME = sample("east-wins")
 OPENING = "red@b3 gold@c3 white@d3xc3 blue@b4"
 ACCESS_POINT = r"mode=2\nfrequency=2437\nkey_mgmt=WPA-PSK"
+NEW_ROUTER, NEW_PASSWORD, NEW_ADDRESS = "Café 2", r"open sesame\$1", "203.0.113.50"
+# As netplan makes it of Imager's Wi-Fi. It does not come back after a power cut, as if its source were empty.
+NETPLANS_PROFILE = (
+    "[connection]\nid=netplan-wlan0-home\ntype=wifi\ninterface-name=wlan0\n[wifi]\nssid=home\n"
+    "[wifi-security]\nkey-mgmt=wpa-psk\npsk=home-password\n"
+    "[ipv4]\nmethod=manual\naddress1=198.51.100.2/24\n[ipv6]\nmethod=ignore\n"
+)
 RADIOS = "source /bench/inside/radios.sh;"
 
 
@@ -131,25 +139,29 @@ def add_a_device_late(guest, board):
 
 
 def offer_the_hotspot(guest, board):
-    def wait_for(network):
-        guest.wait(f"nmcli -t -f STATE,CONNECTION device | grep -x connected:{network}")
-
-    guest.run("systemctl disable maya-bridge")  # Only for speed. The installer enables it again.
-    _reboot_with_wifi(guest)
-    guest.run(
-        "nmcli connection add type wifi con-name home ssid home wifi-sec.key-mgmt wpa-psk "
-        "wifi-sec.psk home-password ipv4.method manual ipv4.addresses 198.51.100.2/24 ipv6.method disabled"
-    )
+    if not guest.has_wifi:
+        guest.run("systemctl disable maya-bridge")  # Only for speed. The installer enables it again.
+        _reboot_with_wifi(guest)
+    place = "/run/NetworkManager/system-connections/netplan-wlan0-home.nmconnection"
+    guest.run(f"install -D -m 600 /dev/stdin {place} <<<'{NETPLANS_PROFILE}'")
+    guest.run("rm -f /etc/NetworkManager/system-connections/maya-bridge-wifi-*")  # Of an earlier run.
     guest.run("systemctl stop 'systemd-udevd*'")
-    assert "udev is not running" in guest.run("/bench/present/systemd/install.sh --hotspot")
+    said = guest.run("/bench/present/systemd/install.sh --build pico --hotspot")
+    assert "udev is not running" in said
+    assert "http://10.42.0.1:8080/#key=" in said
     name, password = json.loads(guest.run("maya-bridge pair --json"))["wifi"].values()
     _reboot_with_wifi(guest)
-    guest.run(f"{RADIOS} make_radios")
-    wait_for("maya-bridge-hotspot")
+    guest.wait("systemctl is-active maya-bridge-hotspot")
+    router = f"start_radio router wlan2 '{NEW_ROUTER}' '{NEW_PASSWORD}' '{ACCESS_POINT}'"
+    # The restart has the router on the air before the hotspot's wait begins.
+    guest.run(
+        f"{RADIOS} make_radios; {router}; serve_address {NEW_ADDRESS}; systemctl restart maya-bridge-hotspot"
+    )
+    _wait_for(guest, "maya-bridge-hotspot")
 
     guest.run(f"{RADIOS} start_radio phone wlan1 '{name}' another-password")
     guest.wait("grep WRONG_KEY /run/phone.log")
-    guest.run(f"{RADIOS} stop_phone; start_radio phone wlan1 '{name}' '{password}'")
+    guest.run(f"{RADIOS} stop_radio phone; start_radio phone wlan1 '{name}' '{password}'")
     guest.wait("grep EVENT-CONNECTED /run/phone.log")
     guest.run(f"{RADIOS} take_address")
     board.state()
@@ -161,11 +173,51 @@ def offer_the_hotspot(guest, board):
     assert guest.attempt(ping)[0] != 0
     guest.run(f"nft delete table inet maya_bridge; {ping}")  # So it is our rule that stopped it.
 
-    guest.run(f"{RADIOS} start_radio router wlan2 home home-password '{ACCESS_POINT}'; stop_phone")
-    wait_for("home")
+    _change_the_network(guest, board)
+
+    guest.run(f"{RADIOS} stop_radio phone; stop_radio router")
+    _wait_for(guest, "maya-bridge-hotspot")
+    guest.run(f"{RADIOS} start_radio router wlan2 home home-password '{ACCESS_POINT}'")
+    _wait_for(guest, "spare-wlan0-home")
     return (
-        "it came up, refused a wrong password, served the page, forwarded nothing, and gave way to a router"
+        "it came up, refused a wrong password, served the page and forwarded nothing. It came back after a "
+        "wrong password for a new router, joined with the right one, and later gave way to the old router"
     )
+
+
+def _change_the_network(guest, board):
+    def from_the_phone(body=None):
+        post = f"--post-data {shlex.quote(json.dumps(body))} --header 'Content-Type: application/json'"
+        wget = f"busybox wget -qO- -T 60 --header 'Authorization: Bearer {board.key}' {post if body else ''}"
+        return f"{RADIOS} phone {wget} http://10.42.0.1:8080/api/wifi"
+
+    assert NEW_ROUTER in json.loads(guest.run(from_the_phone()))["networks"]
+    guest.run(from_the_phone({"name": NEW_ROUTER, "password": "no sesame at all"}))
+    guest.wait("test -e /run/maya-bridge-hotspot/failure")
+    guest.wait(f"""{from_the_phone()} | grep '"status":"hotspot"'""")
+    assert json.loads(guest.run(from_the_phone()))["failure"] == {"cause": "password", "name": NEW_ROUTER}
+    assert "maya-bridge-wifi" not in guest.run(
+        "nmcli -t connection; ls /etc/NetworkManager/system-connections"
+    )
+
+    guest.run(from_the_phone({"name": NEW_ROUTER, "password": NEW_PASSWORD}))
+    _wait_for(guest, "maya-bridge-wifi-.*")
+    state = guest.run(f"ip netns exec router busybox wget -qO- http://{NEW_ADDRESS}:8080/api/state")
+    assert '"moves"' in state
+    assert f"http://{NEW_ADDRESS}:8080/#key={board.key}" in board.command("pair")["urls"]
+
+    fetch = f"busybox wget -qO- --header 'Authorization: Bearer {board.key}' http://127.0.0.1:8080/api"
+    guest.run(f"{fetch}/backup >/run/backup.zip")
+    everything = state + guest.run(
+        f"journalctl -b --no-pager; {fetch}/trace; busybox unzip -p /run/backup.zip; "
+        "find /var/lib/maya-bridge /run/maya-bridge-hotspot -type f -exec cat {} +"
+    )
+    assert "Joined the network that a phone chose" in everything
+    assert not [secret for secret in ("sesame", b"sesame".hex()) if secret in everything]
+
+
+def _wait_for(guest, network):
+    guest.wait(f"nmcli -t -f STATE,CONNECTION device | grep -x 'connected:{network}'")
 
 
 def _reboot_with_wifi(guest):

@@ -22,10 +22,20 @@ start_radio() {
     ip netns exec "$1" wpa_supplicant -B -i "$2" -c "/run/$1.conf" -P "/run/$1.pid" -f "/run/$1.log"
 }
 
-stop_phone() {
-    kill "$(cat /run/phone.pid)"
-    while [[ -e /run/phone.pid ]]; do sleep 0.2; done
-    rm -f /run/phone.log
+# Takes the place.
+stop_radio() {
+    kill "$(cat "/run/$1.pid")"
+    while [[ -e /run/$1.pid ]]; do sleep 0.2; done
+    rm -f "/run/$1.log"
+}
+
+# The router gives out one address.
+serve_address() {
+    ip -n router address add 203.0.113.1/24 dev wlan2
+    printf 'interface wlan2\nstart %s\nend %s\nlease_file /run/leases\noption subnet 255.255.255.0\n' "$1" "$1" \
+        >/run/udhcpd.conf
+    touch /run/leases
+    ip netns exec router busybox udhcpd /run/udhcpd.conf
 }
 
 take_address() {

@@ -15,11 +15,6 @@ ln -s $gadget/functions/acm.0 $gadget/configs/c.1/
 until [[ -e /dev/virtio-ports/pico && -e /dev/virtio-ports/commands ]]; do sleep 0.2; done
 while sleep 0.3; do socat /dev/ttyGS0,raw,echo=0 /dev/virtio-ports/pico || true; done &
 
-# A command is a line of base64. So is its answer, after the exit status.
 exec 3<>/dev/virtio-ports/commands
-echo ready >&3
-while read -r command <&3; do
-    status=0
-    bash -euc "$(base64 -d <<<"$command")" </dev/null &>/run/answer 3<&- || status=$?
-    echo "$status $(base64 -w 0 /run/answer)" >&3
-done
+# shellcheck source=/dev/null
+source /bench/inside/obey.sh
