@@ -43,7 +43,7 @@ NO_LONG_PAUSES = {**HARSH, "long-think": 0, "dinner": 0}
 QUALMS = {"qualms": 1, "two-hands": 0, "victim-first": 0, "mover-first": 0}
 NO_PAUSE = ("blitz", "early")
 """With these the players would play on past the moment at which the power is to come back."""
-POWER_CUTS = {6: 1, 14: 3}
+POWER_CUTS = {2: 1, 7: 3}
 """After so many turns, for so many."""
 SCAN = 0.01
 
