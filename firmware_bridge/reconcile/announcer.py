@@ -124,6 +124,8 @@ def removals_final(reading: Reading) -> float:
 
 
 def _overtakes(other: Weighed, loyal: Weighed) -> bool:
+    if other.reading.last.number < loyal.reading.last.number and len(loyal.reading.in_hand()) > 1:
+        return False  # Stones that are being cleared away take no turn back.
     lead = costs.RATHER_THAN_A_FAULT if loyal.overdue else costs.CLOSE
     return loyal.cost > other.cost + (costs.DECISIVE if other.reading.strays or other.overdue else lead)
 

@@ -276,7 +276,8 @@ class Reconciler:
         self._report(found)
         # After a turn on a cell that is not read, every later one would be misread.
         hidden = reader.leader.strays and self._expected.ignored
-        if found.fault and not (reader.ahead or found.question) and (hidden or self._is_emptied()):
+        cleared = sum(off.state == "held" for off in reader.leader.in_hand()) > CROWD
+        if found.fault and not (reader.ahead or found.question) and (hidden or cleared or self._is_emptied()):
             self._stop_watching(Message("fault.platform_off"))
             self._next_look = self._clock
 

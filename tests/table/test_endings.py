@@ -1,5 +1,7 @@
 """Commands act on what players see, the last turn is like any other, and no result is lost by accident."""
 
+from random import Random
+
 import pytest
 
 from tests.reconcile.conftest import ONE_AWAY, played
@@ -143,3 +145,16 @@ def test_stones_that_come_back_together_begin_no_game(sensors):
 
 def test_two_stones_that_are_no_opening_begin_no_game():
     assert tidied("linear").put("green", "d4").put("white", "b2").wait(20).moves == ONE_AWAY
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_clearing_the_platform_takes_no_turn_back(sensors, seed):
+    chance, move = Random(seed), ("red@d1", "a1-a2", "e1-e2")[seed % 3]
+    table = Tabletop(sensors, ONE_AWAY).wait(5)
+    (table.place("red", "d1") if "@" in move else table.move(move[:2], move[3:])).wait(
+        chance.choice((0, 1.5))
+    )
+    pause = chance.choice((0.25, 0.5, 1))
+    for cell in chance.sample(sorted(table.stones), len(table.stones)):
+        table.lift(cell, wait=pause)
+    assert played(table.wait(12)) == move
