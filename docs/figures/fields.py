@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,14 @@ from magpylib.magnet import Cylinder
 
 from firmware_bridge.commissioning.margins import Margins
 from firmware_bridge.sensing.profile import SensorProfile
-from hw.kit.magnets import Disc
+from hw.kit.magnets import POLARISATION, Disc
 
-POLARISATION = 1.35
-"""Tesla, as of N45 neodymium."""
-COUNTS_PER_MILLITESLA = {"DRV5055A2": 9.3, "DRV5055A1": 18.6, "DRV5055A3": 4.65, "DRV5055A4": 2.33}
-"""At 3.3 V and 10 bits, the preferred sensor first."""
+COUNTS_PER_MILLITESLA = {"DRV5055A2": 9.3, "DRV5055A1": 18.6}
+"""At 3.3 V and 10 bits."""
 SATURATION = 450
+"""Where a sensor's output stops being linear."""
+END_OF_RANGE = 476
+"""Further from a zero that is 20 counts off, and with noise, a reading is taken for a broken wire's."""
 NOISE = 10
 """What `calibrate` allows for readings that wander 4 counts either way."""
 CALIBRATIONS = 500
@@ -36,18 +38,13 @@ def field(disc: Disc, aside: Sequence[float], gaps: Sequence[float]) -> np.ndarr
     magnet: Any = Cylinder(
         polarization=(0, 0, POLARISATION), dimension=(disc.diameter / 1000, disc.height / 1000)
     )
-    sensors = np.array([(x, 0, -gap - disc.height / 2) for x, gap in zip(aside, gaps, strict=True)]) / 1000
+    centre = disc.raised + disc.height / 2
+    sensors = np.array([(x, 0, -gap - centre) for x, gap in zip(aside, gaps, strict=True)]) / 1000
     return np.asarray(magnet.getB(sensors) * 1000).reshape(-1, 3)[:, 2]
 
 
 def volume(disc: Disc) -> float:
     return math.pi * disc.diameter**2 / 4 * disc.height
-
-
-def push(disc: Disc, pitch: float) -> float:
-    """The grams of force between two of these on neighbouring cells, as dipoles."""
-    moment = POLARISATION * volume(disc) * 1e-9 / (4e-7 * math.pi)
-    return 3e-7 * moment**2 / (pitch / 1000) ** 4 / 9.81e-3
 
 
 def margins(levels: Sequence[Sequence[float]], least_gain: float = 1) -> Margins:
@@ -87,13 +84,21 @@ class Trial:
         """Millitesla, for each kind's placings."""
         if disc not in self._fields:
             fields = field(disc, self._aside.ravel(), self._gaps.ravel())
-            usual, taller = (field(Disc(disc.diameter, disc.height + n), [0], [self._gap]) for n in (0, 0.1))
+            usual, taller = (field(replace(disc, height=disc.height + n), [0], [self._gap]) for n in (0, 0.1))
             batch = 1 + self._too_tall / 0.1 * (taller / usual - 1)
             self._fields[disc] = fields.reshape(self._aside.shape) * self._strength * batch
         return self._fields[disc]
 
     def counts(self, sensor: str, disc: Disc) -> float:
         return min(SATURATION, COUNTS_PER_MILLITESLA[sensor] * float(np.median(self.seated(disc))))
+
+    def roughly(self, sensor: str, disc: Disc) -> float:
+        """The same from one middling placing, which is much quicker."""
+        return COUNTS_PER_MILLITESLA[sensor] * float(field(disc, [1.06], [self._gap])[0])
+
+    def strongest(self, sensor: str, disc: Disc) -> float:
+        """The counts that only one placing in 1,000 passes, if the sensor were linear to the end."""
+        return float(np.quantile(COUNTS_PER_MILLITESLA[sensor] * self._gain * self.seated(disc), 0.999))
 
     def calibrations(self, sensor: str, discs: Sequence[Disc], stones: int = 3) -> Iterator[Margins]:
         """Each has the stones of one kind at a time in a block, where they weaken each other most."""

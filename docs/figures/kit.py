@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from math import cos, sin, tau
 
 from hw.kit import components, sheets
+from hw.kit.base import Base, Piece
 from hw.kit.circuit import Circuit
 from hw.kit.drawing import FAINT, Drawing
 from hw.kit.geometry import Box, Circle, Point
-from hw.kit.layout import CHUTE_SHEET, FUNNEL_FLARE, WINDOW, Layout
+from hw.kit.layout import BUTTON_HOLE, CHUTE_SHEET, FUNNEL_FLARE, WINDOW, Layout
 from hw.kit.measures import BOARD, SENSING_HEIGHT, Measures
 from hw.kit.solids import PIXEL_HEIGHT, funnel_profile
 
 _WOOD, _DARK_WOOD, _GREEN, _PRINTED, _LIGHT = "#e8c894", "#b98d52", "#23804a", "#8d99a8", "#ffd24a"
+_PULLED = 115
 _STONES = {"b2": "#c9553f", "c3": "#e2b22c", "d4": "#f4f1ea", "d2": "#3f6fc9", "b4": "#3f9f5f"}
 
 
@@ -24,7 +26,7 @@ def _label(drawing: Drawing, at: Point, to: Point, words: str) -> None:
 def _seen(point: Point, height: float) -> Point:
     """From above East's right shoulder."""
     x, y = point
-    return round(150 + 2.15 * x - 0.75 * y, 1), round(250 + 0.2 * x + 0.85 * y - 2.1 * height, 1)
+    return round(175 + 2.15 * x - 0.75 * y, 1), round(290 + 0.2 * x + 0.85 * y - 2.1 * height, 1)
 
 
 def _corners(shape: sheets.Shape) -> list[Point]:
@@ -60,20 +62,47 @@ def _slab(drawing: Drawing, cuts: Sequence[sheets.Shape], bottom: float, thick: 
     face(bottom + thick, colour)
 
 
+def _base(drawing: Drawing, base: Base, floor: float) -> None:
+    """Each piece as its face, from the back to the front, with the drawer out and the near wall off."""
+
+    def draw(piece: Piece, pulled: float = 0) -> None:
+        (thin,) = {0, 1, 2} - set(piece.axes)
+
+        def seen(point: Point, across: float) -> str:
+            x, y, z = [*point[:thin], across, *point[thin:]]
+            return "{:g},{:g}".format(*_seen((x + pulled, y), floor + z))
+
+        colour = (_shaded(_WOOD), _WOOD, _DARK_WOOD)[thin]
+        for across, fill in zip(piece.slab[thin], (_shaded(_shaded(colour)), colour), strict=True):
+            path = "".join(f"M{' '.join(seen(p, across) for p in _corners(cut))}Z" for cut in piece.cuts)
+            drawing.shape("path", d=path, fill=fill, fill_rule="evenodd", stroke="#0007", stroke_width=0.6)
+
+    bottom, far, _, left, right, *guides = base.box
+    for piece in (bottom, far, left):
+        draw(piece)
+    _slab(drawing, [Box(3.5, 12, 33.5, 77).corners], floor + 8, 1.5, "#2f9e5b")
+    for piece in guides:
+        draw(piece)
+    draw(right)
+    for n in (0, 1, 3, 4, 2):
+        draw(base.drawer[n], _PULLED)
+
+
 def exploded() -> str:
     drawing, layout = Drawing("The kit, pulled apart", 15, 1), Layout(Measures())
     circuit, measures, hole = Circuit(layout), layout.measures, layout.hole.centre
-    carrier, spacer, deck, above = -10, 48, 106, 128
+    carrier, spacer, deck, above = -22, 50, 122, 144
+    _base(drawing, Base(circuit), floor := carrier - 235)
     bore = Box.square(hole, layout.bore + 2 * CHUTE_SHEET)
-    _slab(drawing, [layout.hole.corners, bore.corners], carrier - 85, sheets.CHUTE_WALL + 3, _WOOD)
+    _slab(drawing, [layout.hole.corners, bore.corners], carrier - 95, sheets.CHUTE_WALL + 3, _WOOD)
     pico = circuit.blocks["The Pico"][0].at
-    _slab(drawing, [Box(5, pico[1] - 10.5, 56, pico[1] + 10.5).corners], carrier - 62, 2, "#2f9e5b")
+    _slab(drawing, [Box(5, pico[1] - 10.5, 56, pico[1] + 10.5).corners], carrier - 82, 2, "#2f9e5b")
     _slab(drawing, [*layout.screws, layout.hole.corners, layout.outline], carrier, BOARD, _GREEN)
     for part in circuit.parts:
         if part.kind is components.MULTIPLEXER:
             x, y = part.at
             _slab(drawing, [Box(x - 7.7, y - 3.7, x + 7.7, y + 3.7).corners], carrier + BOARD, 2.5, "#333333")
-        elif part.reference[0] in "DU":
+        elif part.reference[0] in "DUS":
             side, colour = (5, "#ffffff") if part.kind is components.PIXEL else (3, "#222222")
             _slab(drawing, [Box.square(part.at, side).corners], carrier + BOARD, 1.2, colour)
     _slab(drawing, sheets.spacer(layout).cuts, spacer, measures.spacer, _DARK_WOOD)
@@ -81,6 +110,10 @@ def exploded() -> str:
     top = deck + measures.deck
     for mark in sheets.deck(layout).marks:
         drawing.outline([_seen(point, top) for point in _corners(mark)], fill="none", stroke=_DARK_WOOD)
+    for stroke in sheets.deck(layout).strokes:
+        drawing.line(*(_seen(point, top) for point in stroke), stroke="#5a3d16")
+    for button in layout.buttons.values():
+        _slab(drawing, [Circle(button, BUTTON_HOLE)], top, 1.5, _PRINTED)
     for light in layout.lights.values():
         drawing.outline([_seen(point, top) for point in _corners(Circle(light, WINDOW))], fill=_LIGHT)
     for cell, colour in sorted(_STONES.items(), key=lambda stone: layout.sensors[stone[0]][1]):
@@ -93,15 +126,18 @@ def exploded() -> str:
     edge = layout.width - 4, 40
     for at, words in (
         (_seen(mouth.corners[1], above + 18), "Funnel, printed"),
-        (_seen(edge, top), "Deck, with a light beside each cell"),
+        (_seen(edge, top), "Deck, with the lights and the buttons"),
         (_seen(edge, spacer + 3), "Spacer, which sets the gap"),
         (_seen(edge, carrier + 2), "Carrier, with sensors and pixels"),
-        (_seen(bore.corners[1], carrier - 70), "Chute, into the chamber"),
+        (_seen(bore.corners[1], carrier - 80), "Chute, with the light barrier"),
+        (_seen((layout.width, 20), floor + 70), "Base with the Pi, less its near wall"),
     ):
-        _label(drawing, at, (725, at[1]), words)
-    at = _seen((50, pico[1] + 5), carrier - 60)
-    _label(drawing, at, (at[0] + 40, at[1] + 20), "Pico, plugged in from below")
-    return drawing.svg(1000, 605)
+        _label(drawing, at, (850, at[1]), words)
+    at = _seen((layout.width + _PULLED - 20, layout.depth / 2 + 55), floor + 15)
+    _label(drawing, at, (850, at[1] + 50), "Drawer, as the chamber")
+    at = _seen((50, pico[1] + 5), carrier - 80)
+    _label(drawing, at, (at[0] + 40, at[1] + 8), "Pico, plugged in from below")
+    return drawing.svg(1140, 1080)
 
 
 def sinking() -> str:
@@ -125,7 +161,7 @@ def sinking() -> str:
         half, shoe, magnet = measures.stone / 2, measures.shoe_height, measures.magnets.discs["gold"]
         block(x - half, x + half, depth - shoe - measures.stone_height, measures.stone_height, "#e2b22c")
         block(x - half, x + half, depth - shoe, shoe, _PRINTED)
-        top = depth - measures.shoe_floor - magnet.height
+        top = depth - measures.shoe_floor - magnet.raised - magnet.height
         block(x - magnet.diameter / 2, x + magnet.diameter / 2, top, magnet.height, "#eee")
 
     board = measures.deck + measures.spacer

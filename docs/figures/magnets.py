@@ -1,26 +1,30 @@
-"""Prints the stock magnets that pass `calibrate` with the most room, for each gap."""
+"""Prints the stock magnets for each gap that leave each other alone, and pass `calibrate` with room."""
 
 import argparse
 from collections.abc import Sequence
-from itertools import permutations, product
+from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from docs.figures.fields import (
-    COUNTS_PER_MILLITESLA,
+    END_OF_RANGE,
     STONES,
     Trial,
-    push,
     usual_margins,
     volume,
 )
 from firmware_bridge.commissioning.margins import Margins
-from hw.kit.magnets import Disc
+from hw.kit import components
+from hw.kit.magnets import GENTLE_TOUCHING, Disc, stacked, touching
 
 GAPS = range(6, 11)
 KIT_GAPS = [halves / 2 for halves in range(12, 22)]
 KIT_PITCHES = (24, 26, 30)
-LEAST_STEP = 1.9
-"""From one size's reading to the next. A maker who tries one sensor is told to look for 1.8."""
+SENSOR = components.SENSOR.value
+WANTED = (71, 173, 380)
+"""Counts: East's well clear of an empty cell, gold short of the end of the range, and West's between them."""
+_NEAR_ENOUGH = 0.03
+MOST_RAISED = 1.5
 LEAST_COUNTS = 70
 LEAST_ROOM = 15
 """Counts between the ranges that `calibrate` gives two neighbouring kinds."""
@@ -29,18 +33,19 @@ SPARE = 8
 MOST_REFUSED = 0.014
 """The share of calibrations. Most fail because one stone lay so badly that it seemed an odd one."""
 MOST_MISSED = 0.001
-GENTLE_PUSH, MOST_PUSH = 1.1, 3
-"""Grams. A light stone may begin to slide above the first, and any wooden one above the second."""
+MOST_PUSH = 3
+"""Grams between neighbouring cells, above which any wooden stone slides."""
+STONE, STONE_HEIGHT = 20, 15
+"""The kit's default stone with its shoe, for which the forces are given."""
 SWITCH_MILLITESLA = 7
 """What makes any DRV5033FA switch."""
-_HEIGHTS = {4: (1, 1.5, 2, 3, 4), 5: (1,), 6: (1, 2, 3, 4), 8: (1, 2, 3, 4, 5)}
+_HEIGHTS = {2: (3,), 3: (2, 3), 4: (1, 1.5, 2, 3, 4), 5: (1,), 6: (1, 2, 3, 4), 8: (1, 2, 3, 4, 5)}
 STOCK = sorted(
     (Disc(across, height) for across, heights in _HEIGHTS.items() for height in heights), key=volume
 )
 
 
 class Choice(NamedTuple):
-    sensor: str
     discs: Sequence[Disc]
     counts: Sequence[float]
     room: float
@@ -61,31 +66,39 @@ def refused(calibrations: Sequence[Margins]) -> float:
 
 
 def choose(trial: Trial, pitch: float) -> Choice | None:
-    """Of the magnets that pass, if any do: those that push least, and then those with the most room."""
-    usable = [disc for disc in STOCK if push(disc, pitch) <= MOST_PUSH]
-    candidates = []
-    for sensor in COUNTS_PER_MILLITESLA:
-        reads = {disc: trial.counts(sensor, disc) for disc in usable}
-        for discs in permutations(usable, 3):
-            weak, middling, strong = counts = [reads[disc] for disc in discs]
-            if weak >= LEAST_COUNTS and LEAST_STEP * weak <= middling <= strong / LEAST_STEP:
-                candidates.append(Choice(sensor, discs, counts, room(usual_margins(counts)), 0))
-    for choice in sorted(candidates, key=lambda c: (max(GENTLE_PUSH, push(c.discs[2], pitch)), -c.room)):
-        if choice.room < LEAST_ROOM:
+    """Of the magnets that pass, if any do: those that push least, and then those that read most as wanted."""
+    reads = {
+        disc: trial.roughly(SENSOR, disc)
+        for stock in STOCK
+        if touching([stock], pitch) <= MOST_PUSH
+        for tenths in range(round(10 * MOST_RAISED) + 1)
+        for disc in [replace(stock, raised=tenths / 10)]
+    }
+    misses = [{disc: abs(counts / wanted - 1) for disc, counts in reads.items()} for wanted in WANTED]
+    east, west, gold = ([disc for disc in miss if miss[disc] <= _NEAR_ENOUGH] for miss in misses)
+    push = {disc: max(GENTLE_TOUCHING, round(touching([disc], STONE))) for disc in gold}
+    candidates = sorted(
+        product(east, west, (disc for disc in gold if trial.strongest(SENSOR, disc) < END_OF_RANGE)),
+        key=lambda discs: (push[discs[2]], sum(miss[disc] for miss, disc in zip(misses, discs, strict=True))),
+    )
+    for discs in candidates:
+        counts = [trial.counts(SENSOR, disc) for disc in discs]
+        choice = Choice(discs, counts, room(usual_margins(counts)), 0)
+        if counts[0] < LEAST_COUNTS or choice.room < LEAST_ROOM:
             continue
-        missed = trial.missed(choice.sensor, choice.discs)
+        missed = trial.missed(SENSOR, discs)
         if missed <= MOST_MISSED and all(_passes(trial, choice, stones) for stones in (3, STONES)):
             return choice._replace(missed=missed)
     return None
 
 
 def _passes(trial: Trial, choice: Choice, stones: int) -> bool:
-    calibrations = list(trial.calibrations(choice.sensor, choice.discs, stones))
+    calibrations = list(trial.calibrations(SENSOR, choice.discs, stones))
     return spare(calibrations) >= SPARE and refused(calibrations) <= MOST_REFUSED
 
 
 def magnet_table(gaps: Sequence[float] = GAPS, pitch: float = 30) -> str:
-    heading = "Gap | Linear sensor | East | West | Gold | Counts | Room | Missed | Push | For `matrix`"
+    heading = "Gap | East | West | Gold | Counts | Room | Missed | Touching | Stacked | For `matrix`"
     rows = [f"| {heading} |", "|---" * 10 + "|"]
     for gap in gaps:
         trial = Trial(gap, pitch)
@@ -94,18 +107,18 @@ def magnet_table(gaps: Sequence[float] = GAPS, pitch: float = 30) -> str:
         if best := choose(trial, pitch):
             counts = ", ".join(f"{size:.0f}" for size in best.counts)
             missed = f"{best.missed:.2%}" if best.missed else "none"
-            force = f"{push(best.discs[2], pitch):.1f} g"
-            cells = [best.sensor, *map(str, best.discs), counts, f"{best.room:.0f}", missed, force]
+            forces = f"{touching(best.discs, STONE):.1f} g", f"{stacked(best.discs, STONE_HEIGHT):.1f} g"
+            cells = [*map(str, best.discs), counts, f"{best.room:.0f}", missed, *forces]
         rows.append(f"| {gap:g} | {' | '.join(cells)} | {switching} |")
     return "\n".join(rows)
 
 
 def kit_table() -> str:
     """What `hw.kit.magnets` reads."""
-    rows = ["pitch,gap,sensor,east,west,gold"]
+    rows = ["pitch,gap,east,west,gold"]
     for pitch, gap in product(KIT_PITCHES, KIT_GAPS):
         if best := choose(Trial(gap, pitch), pitch):
-            rows.append(",".join([f"{pitch:g}", f"{gap:g}", best.sensor, *map(str, best.discs)]))
+            rows.append(",".join([f"{pitch:g}", f"{gap:g}", *map(str, best.discs)]))
     return "\n".join(rows) + "\n"
 
 

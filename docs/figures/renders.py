@@ -24,7 +24,10 @@ def render(gerbers: Path, layout: Layout, side: str) -> Image.Image:
         return Image.open(gerbers / "layer.png").convert("L")
 
     picture = Image.new("RGB", plotted("Edge_Cuts").size, "white")
-    for corners, colour in ((layout.outline, "#0d4024"), (layout.milled_hole.corners, "white")):
+    for corners, colour in [
+        (layout.outline, "#0d4024"),
+        *((hole.corners, "white") for hole in layout.milled_holes),
+    ]:
         ImageDraw.Draw(picture).polygon([(x * _DOTS_PER_MM, y * _DOTS_PER_MM) for x, y in corners], colour)
     layers = {f"{side}_Cu": "#1f7a45", f"{side}_Mask": "#e0c068", f"{side}_SilkS": "white"}
     for name, colour in (layers | {"PTH": "#111", "NPTH": "white"}).items():

@@ -1,6 +1,7 @@
 """Makes a kit for your set: the circuit board, the parts to cut and print, and the parts list."""
 
 import argparse
+import sys
 from dataclasses import fields
 from pathlib import Path
 
@@ -11,12 +12,12 @@ from hw.kit.measures import KitError, Measures
 
 _HELP = {
     "platform": "COLUMNSxROWS, or a map with the far row first, like ooo/o.o/ooo",
-    "pitch": "millimetres from one cell's centre to the next",
+    "pitch": "millimetres from one cell's centre to the next, which need not be as on the old platform",
     "stone": "a stone's width in millimetres",
     "stone_height": "a stone's height in millimetres",
     "gap": "millimetres from a magnet's underside to its sensor",
     "hole": "where stones drop into the chamber, as East sees it: left, right, near, far, a missing cell "
-    "like c3, or millimetres right of and beyond the platform's centre, like --hole=95,-20",
+    "like c3, millimetres right of and beyond the platform's centre like --hole=95,-20, or none",
 }
 
 
@@ -34,7 +35,8 @@ def main() -> None:
     given = vars(parser.parse_args())
     folder, replace = given.pop("folder"), given.pop("replace")
     try:
-        circuit = Circuit(Layout(Measures(**given)))
+        measures = Measures(**given)
+        circuit = Circuit(Layout(measures))
         if not replace and folder.exists() and any(folder.iterdir()):
             raise KitError(f"{folder} is not empty: name another folder, or add --replace")
         files = plain_files(circuit) | board_files(circuit)
@@ -45,6 +47,13 @@ def main() -> None:
         parser.exit(1, f"Error: {error}\n")
     size = f"{circuit.layout.width} x {circuit.layout.depth} mm"
     print(f"Wrote {len(files)} files to {folder}. The board is {size}, and passes KiCad's design-rule check.")
+    print(
+        "Two stones push or pull with up to {:.1f} g if they touch, and {:.1f} g if stacked.".format(
+            *measures.forces
+        )
+    )
+    for warning in measures.warnings():
+        print(f"Warning: {warning}", file=sys.stderr)
 
 
 if __name__ == "__main__":

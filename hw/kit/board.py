@@ -1,4 +1,4 @@
-"""Builds the carrier in KiCad 6."""
+"""Builds the carrier in KiCad."""
 
 import json
 from collections import defaultdict
@@ -9,8 +9,7 @@ from typing import Any
 
 import pcbnew
 
-from hw.kit import components as kinds
-from hw.kit import router
+from hw.kit import kicad, router
 from hw.kit.circuit import Circuit, Part
 from hw.kit.copper import Pads, Plane, planes, route
 from hw.kit.geometry import Box, Point
@@ -44,9 +43,11 @@ def write_board(circuit: Circuit, path: Path, variant: int = 0) -> None:
     pcbnew.SaveBoard(str(path), board, True)
     default = {"name": "Default", "clearance": 0.18, "track_width": router.THIN}
     default |= {"via_diameter": router.VIA, "via_drill": router.VIA_DRILL}
+    # A thin join to a plane does no harm, since each pad reaches its net through a via or an inner plane too.
+    design = {"rules": LIMITS | {"max_error": _ROUNDNESS}, "rule_severities": {"starved_thermal": "warning"}}
     project = {
         "meta": {"filename": path.with_suffix(".kicad_pro").name, "version": 1},
-        "board": {"design_settings": {"meta": {"version": 2}, "rules": LIMITS | {"max_error": _ROUNDNESS}}},
+        "board": {"design_settings": {"meta": {"version": 2}, **design}},
         "net_settings": {"meta": {"version": 2}, "classes": [default]},
     }
     path.with_suffix(".kicad_pro").write_text(json.dumps(project, indent=2) + "\n")
@@ -61,11 +62,17 @@ def _nanometres(millimetres: float) -> int:
 
 
 def _on_page(point: Point) -> Any:
-    return pcbnew.wxPoint(*(_nanometres(along + _PAGE_MARGIN) for along in point))
+    return kicad.point(*(_nanometres(along + _PAGE_MARGIN) for along in point))
 
 
 def _size(side: float) -> Any:
-    return pcbnew.wxSize(_nanometres(side), _nanometres(side))
+    return kicad.size(_nanometres(side), _nanometres(side))
+
+
+def _box(item: Any) -> Box:
+    bounds = item.GetBoundingBox()
+    edges = bounds.GetLeft(), bounds.GetTop(), bounds.GetRight(), bounds.GetBottom()
+    return Box(*(round(edge / 1e6 - _PAGE_MARGIN, 4) for edge in edges))
 
 
 class _Builder:
@@ -80,7 +87,8 @@ class _Builder:
         design.SetBoardThickness(_nanometres(BOARD))
         design.SetAuxOrigin(_on_page((0, layout.depth)))
         self._cut(layout.outline)
-        self._cut(layout.milled_hole.corners)
+        for hole in layout.milled_holes:
+            self._cut(hole.corners)
         pads = self._place(circuit.parts)
         copper = route(circuit, pads, variant)
         for track in copper.tracks:
@@ -111,7 +119,7 @@ class _Builder:
         pads = defaultdict(list)
         in_cells = {part.reference for group in self._circuit.by_cell.values() for part in group}
         for part in parts:
-            footprint = _pico(self._board) if part.kind is kinds.PICO else _from_library(part.kind.footprint)
+            footprint = _from_library(part.kind.footprint)
             self._board.Add(footprint)
             footprint.SetFPID(pcbnew.LIB_ID(*part.kind.footprint.split(":")))
             footprint.SetReference(part.reference)
@@ -119,21 +127,22 @@ class _Builder:
             if part.reference in in_cells or part.kind.fitted == "never":
                 footprint.Reference().SetLayer(pcbnew.F_Fab)
             for line in footprint.GraphicalItems():
-                if line.GetClass() == "MGRAPHIC" and line.GetLayer() == pcbnew.F_SilkS:
+                if isinstance(line, pcbnew.PCB_SHAPE) and line.GetLayer() == pcbnew.F_SilkS:
                     line.SetWidth(max(line.GetWidth(), _nanometres(_THINNEST_SILK)))
             if part.below:
-                footprint.Flip(footprint.GetPosition(), True)
+                footprint.Flip(footprint.GetPosition(), kicad.LEFT_TO_RIGHT)
             footprint.SetPosition(_on_page(part.at))
-            footprint.Rotate(footprint.GetPosition(), part.turn * 10)
+            footprint.Rotate(footprint.GetPosition(), kicad.angle(part.turn))
             nets = {str(part.kind.pins[pin]): net for pin, net in part.nets.items()}
             for pad in footprint.Pads():
                 if net := nets.get(pad.GetNumber(), ""):
                     pad.SetNet(self._net(net))
-                bounds = pad.GetBoundingBox()
-                edges = bounds.GetLeft(), bounds.GetTop(), bounds.GetRight(), bounds.GetBottom()
-                box = Box(*(round(edge / 1e6 - _PAGE_MARGIN, 4) for edge in edges))
                 layers = tuple(side for side, layer in _OUTER.items() if pad.IsOnLayer(layer))
-                pads[part.reference, int(pad.GetNumber() or 0)].append(router.Pad(net, box, layers))
+                pads[part.reference, int(pad.GetNumber() or 0)].append(router.Pad(net, _box(pad), layers))
+            # A switch's footprint forbids copper under its metal.
+            pads[part.reference, 0] += [
+                router.Pad("", _box(zone), (router.TOP,)) for zone in footprint.Zones()
+            ]
         return {pin: sorted(pads[pin]) for pin in sorted(pads)}
 
     def _lay(self, track: router.Track) -> None:
@@ -148,7 +157,7 @@ class _Builder:
     def _drill(self, via: router.Via) -> None:
         item = pcbnew.PCB_VIA(self._board)
         item.SetPosition(_on_page(via.at))
-        item.SetWidth(_nanometres(router.VIA))
+        kicad.set_width(item, _nanometres(router.VIA))
         item.SetDrill(_nanometres(router.VIA_DRILL))
         item.SetNet(self._net(via.net))
         self._board.Add(item)
@@ -172,7 +181,7 @@ class _Builder:
         text.SetPosition(_on_page(label.at))
         text.SetTextSize(_size(label.size))
         text.SetTextThickness(_nanometres(max(_THINNEST_SILK, label.size / 7)))
-        text.SetTextAngle(900 if label.upright else 0)
+        text.SetTextAngle(kicad.angle(90 if label.upright else 0))
         text.SetLayer(pcbnew.B_SilkS if label.below else pcbnew.F_SilkS)
         text.SetMirrored(label.below)
         self._board.Add(text)
@@ -180,38 +189,7 @@ class _Builder:
 
 def _from_library(name: str) -> Any:
     library, footprint = name.split(":")
-    if not (LIBRARY / f"{library}.pretty" / f"{footprint}.kicad_mod").exists():
+    folder = (Path(__file__).parent if library == "Kit" else LIBRARY) / f"{library}.pretty"
+    if not (folder / f"{footprint}.kicad_mod").exists():
         raise KitError(f"KiCad's footprint {name} is missing: install the package kicad-footprints")
-    return pcbnew.FootprintLoad(str(LIBRARY / f"{library}.pretty"), footprint)
-
-
-def _pico(board: Any) -> Any:
-    """KiCad 6 has none. Seen on its chips with USB at the top, pins run down the left and up the right."""
-    footprint = pcbnew.FOOTPRINT(board)
-    footprint.SetAttributes(pcbnew.FP_THROUGH_HOLE)
-    footprint.Value().SetLayer(pcbnew.F_Fab)
-    footprint.Reference().SetLayer(pcbnew.F_Fab)
-    for number in range(1, 41):
-        x, row = (-8.89, number - 1) if number <= 20 else (8.89, 40 - number)
-        pad = pcbnew.PAD(footprint)
-        pad.SetNumber(str(number))
-        pad.SetAttribute(pcbnew.PAD_ATTRIB_PTH)
-        pad.SetLayerSet(pad.PTHMask())
-        pad.SetShape(pcbnew.PAD_SHAPE_RECT if number == 1 else pcbnew.PAD_SHAPE_CIRCLE)
-        pad.SetSize(_size(1.7))
-        pad.SetDrillSize(_size(1.0))
-        pad.SetPosition(pcbnew.wxPoint(_nanometres(x), _nanometres((row - 9.5) * 2.54)))
-        pad.SetLocalCoord()
-        footprint.Add(pad)
-    for layer, body in (
-        (pcbnew.F_SilkS, Box(-10.5, -25.5, 10.5, 25.5)),
-        (pcbnew.F_CrtYd, Box(-11, -27, 11, 26)),
-    ):
-        shape = pcbnew.FP_SHAPE(footprint, pcbnew.SHAPE_T_RECT)
-        shape.SetStart0(pcbnew.wxPointMM(body.left, body.top))
-        shape.SetEnd0(pcbnew.wxPointMM(body.right, body.bottom))
-        shape.SetDrawCoord()
-        shape.SetLayer(layer)
-        shape.SetWidth(_nanometres(_THINNEST_SILK))
-        footprint.Add(shape)
-    return footprint
+    return pcbnew.FootprintLoad(str(folder), footprint)

@@ -27,27 +27,16 @@ def spoken(pin: str) -> str:
     return "GND" if pin.startswith("GND") else pin
 
 
-def sensor(name: str) -> Component:
-    return Component(
-        name, "Linear Hall sensor", "Texas Instruments", f"{name}QDBZR", "Package_TO_SOT_SMD:SOT-23",
-        _numbered("VCC OUT GND"), {"DRV5055A1": "C962987", "DRV5055A2": "C266131"}.get(name, ""),
-    )  # fmt: skip
-
-
 def _resistor(value: str, code: str, lcsc: str) -> Component:
     footprint = "Resistor_SMD:R_0805_2012Metric"
     return Component(value, "Resistor, 1%", "Uni-Royal", f"0805W8F{code}T5E", footprint, lcsc=lcsc)
 
 
-def _terminals(ways: int, part_number: str) -> Component:
-    footprint = f"TerminalBlock_Phoenix_MPT-0,5-{ways}-2.54_1x0{ways}_P2.54mm_Horizontal"
-    return Component(
-        f"MPT 0,5/{ways}", "Screw terminals", "Phoenix Contact", part_number,
-        f"TerminalBlock_Phoenix:{footprint}", {str(n): n for n in range(1, ways + 1)}, fitted="by hand",
-    )  # fmt: skip
-
-
 # fmt: off
+SENSOR = Component(
+    "DRV5055A1", "Linear Hall sensor", "Texas Instruments", "DRV5055A1QDBZR", "Package_TO_SOT_SMD:SOT-23",
+    _numbered("VCC OUT GND"), "C962987",
+)
 PIXEL = Component(
     "WS2812B", "RGB pixel", "Worldsemi", "WS2812B-B/W", "LED_SMD:LED_WS2812B_PLCC4_5.0x5.0mm_P3.2mm",
     _numbered("VDD DOUT VSS DIN"), "C114586",
@@ -80,6 +69,7 @@ C_10U = Component(
     lcsc="C15850",
 )
 R_330 = _resistor("330R", "3300", "C17630")
+R_1K = _resistor("1k", "1001", "C17513")
 R_10K = _resistor("10k", "1002", "C17414")
 R_100K = _resistor("100k", "1003", "C149504")
 LINK = Component("0R", "Link", "Uni-Royal", "1206W4F0000T5E", "Resistor_SMD:R_1206_3216Metric", lcsc="C17888")
@@ -92,8 +82,19 @@ JACK = Component(
     "Connector_BarrelJack:BarrelJack_CUI_PJ-102AH_Horizontal", _numbered("CENTRE SLEEVE SWITCH"),
     fitted="by hand",
 )
-CHAMBER_TERMINALS = _terminals(5, "1725685")
-BUTTON_TERMINALS = _terminals(8, "1725711")
+TERMINALS = Component(
+    "MPT 0,5/5", "Screw terminals", "Phoenix Contact", "1725685",
+    "TerminalBlock_Phoenix:TerminalBlock_Phoenix_MPT-0,5-5-2.54_1x05_P2.54mm_Horizontal",
+    _numbered("1 2 3 4 5"), fitted="by hand",
+)
+SWITCH = Component(
+    "SKQG", "Push switch, 1.5 mm high", "Alps Alpine", "SKQGABE010",
+    "Button_Switch_SMD:SW_SPST_SKQG_WithStem", lcsc="C115351",
+)
+BUZZER = Component(
+    "PS1240", "Piezo buzzer without an oscillator", "TDK", "PS1240P02BT",
+    "Buzzer_Beeper:Buzzer_TDK_PS1240P02BT_D12.2mm_H6.5mm", fitted="by hand",
+)
 PICO = Component(
     "Pico H", "Raspberry Pi Pico with its pins fitted", "Raspberry Pi", "SC0917", "Kit:Pico",
     _numbered(

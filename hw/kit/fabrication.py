@@ -7,16 +7,19 @@ from tempfile import TemporaryDirectory
 
 import pcbnew
 
+from hw.kit import kicad
+
 _LAYERS = "F.Cu In1.Cu In2.Cu B.Cu F.Paste F.Mask B.Mask F.SilkS B.SilkS Edge.Cuts"
 _DATED = re.compile(rb"^.*(CreationDate|Created by KiCad|DRILL file).*\n", re.MULTILINE)
 
 
-def violations(path: Path) -> list[str]:
-    """All that the design-rule check finds: errors, warnings and missing connections."""
+def errors(path: Path) -> list[str]:
+    """All that the design-rule check finds, missing connections among it, but for mere warnings."""
     with TemporaryDirectory() as folder:
         report = Path(folder, "report")
-        pcbnew.WriteDRCReport(pcbnew.LoadBoard(str(path)), str(report), pcbnew.EDA_UNITS_MILLIMETRES, True)
-        return [" ".join(found.split()) for found in re.findall(r"(?m)^\[.*(?:\n .*)*", report.read_text())]
+        pcbnew.WriteDRCReport(pcbnew.LoadBoard(str(path)), str(report), kicad.MILLIMETRES, True)
+        findings = re.findall(r"(?m)^\[.*(?:\n .*)*", report.read_text())
+    return [" ".join(found.split()) for found in findings if not re.search(r"(?m)[:;] warning$", found)]
 
 
 def write_gerbers(path: Path, archive: Path) -> None:
@@ -30,8 +33,7 @@ def write_gerbers(path: Path, archive: Path) -> None:
         options.SetUseGerberProtelExtensions(True)
         options.SetUseGerberX2format(False)
         options.SetIncludeGerberNetlistInfo(False)
-        options.SetExcludeEdgeLayer(True)
-        options.SetDrillMarksType(options.NO_DRILL_SHAPE)
+        kicad.plot_nothing_but_the_layer(options)
         for layer in _LAYERS.split():
             plotter.SetLayer(board.GetLayerID(layer))
             plotter.OpenPlotfile(layer.replace(".", "_"), pcbnew.PLOT_FORMAT_GERBER, layer)

@@ -1,11 +1,13 @@
 """Puts a kit's files together."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hw.kit import lists, sheets
+from hw.kit.base import Base
 from hw.kit.circuit import Circuit
-from hw.kit.measures import KitError
+from hw.kit.measures import KitError, SizeError
 from hw.kit.schematic import schematic
 from hw.kit.solids import printed_parts, stl
 
@@ -15,7 +17,12 @@ _VARIANTS = 5
 def plain_files(circuit: Circuit) -> dict[str, bytes]:
     """All that can be made without KiCad, by name."""
     layout = circuit.layout
-    cut = [sheets.deck(layout), sheets.spacer(layout), sheets.chute(layout)]
+    cut = [
+        sheets.deck(layout),
+        sheets.spacer(layout),
+        *([sheets.chute(layout)] if layout.hole else []),
+        Base(circuit).sheet(),
+    ]
     texts = {
         "schematic.svg": schematic(circuit),
         "parts.csv": lists.parts_list(circuit, cut),
@@ -32,25 +39,21 @@ def plain_files(circuit: Circuit) -> dict[str, bytes]:
 
 def board_files(circuit: Circuit) -> dict[str, bytes]:
     """Raises KitError rather than hand out a board that fails KiCad's check."""
-    try:
-        import pcbnew
-    except ImportError:
+    if not find_spec("pcbnew"):
         raise KitError(
-            "this Python has no KiCad: install Debian 12's kicad and kicad-footprints, and use its python3"
-        ) from None
-    if not pcbnew.Version().startswith("6."):
-        raise KitError(f"this needs KiCad 6, as in Debian 12, and found {pcbnew.Version()}")
+            "this Python has no KiCad: install Debian's kicad and kicad-footprints, and use its python3"
+        )
     from hw.kit.board import write_board
-    from hw.kit.fabrication import violations, write_gerbers
+    from hw.kit.fabrication import errors, write_gerbers
 
     with TemporaryDirectory() as folder:
         board, gerbers = Path(folder, "carrier.kicad_pcb"), Path(folder, "gerbers.zip")
         # On a crowded board, tracks can happen to cut a piece off a plane.
         for variant in range(_VARIANTS):
             write_board(circuit, board, variant)
-            if not (errors := [found for found in violations(board) if "Severity: warning" not in found]):
+            if not (found := errors(board)):
                 break
         else:
-            raise KitError(f"the board fails KiCad's check, so move the hole or widen the pitch: {errors[0]}")
+            raise SizeError(f"the board fails KiCad's check, so move the hole or widen the pitch: {found[0]}")
         write_gerbers(board, gerbers)
         return {path.name: path.read_bytes() for path in (board, board.with_suffix(".kicad_pro"), gerbers)}

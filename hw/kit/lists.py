@@ -13,8 +13,12 @@ from hw.kit.sheets import Sheet
 MAX_MILLIAMPS = 900
 _STONES = {"east": 14, "west": 14, "gold": 8}
 _NUT_AND_MORE = 3.2
-_JLCPCB_TURNS = {"SOT-": 180, "SOIC-": 270}
-"""How much further than KiCad's its library usually has these packages turned."""
+_JLCPCB_TURNS = {"SOT-23": 270, "SOT-223": 180, "SOIC-": 270}
+"""How much further than KiCad's its library has these packages turned, by JLCKicadTools of September 2024."""
+_FOR_THE_CHAMBER = (
+    (1, "Light barrier for the chamber, 3 mm", "Adafruit", "2167"),
+    (1, "Jumper wires, male to female, to lengthen the barrier's", "Adafruit", "1954"),
+)
 
 Row = Sequence[str | int]
 
@@ -71,7 +75,9 @@ def _made(circuit: Circuit, sheets: Sequence[Sheet]) -> Iterator[Row]:
     for owner, count in _STONES.items():
         yield "print", count, f"Shoe, {owner}", "made", f"shoe-{owner}.stl", ""
     yield "print", len(circuit.cells), "Light guide, clear plastic", "made", "light-guide.stl", ""
-    yield "print", 1, "Funnel", "made", "funnel.stl", ""
+    yield "print", len(BUTTON_PINS), "Button", "made", "button.stl", ""
+    if circuit.layout.hole:
+        yield "print", 1, "Funnel", "made", "funnel.stl", ""
 
 
 def _soldered(circuit: Circuit) -> Iterator[Row]:
@@ -86,19 +92,20 @@ def _soldered(circuit: Circuit) -> Iterator[Row]:
 def _bought(circuit: Circuit) -> Iterator[Row]:
     measures, screws = circuit.layout.measures, len(circuit.layout.screws)
     for owner, disc in measures.magnets.discs.items():
-        what = f"Magnet, {owner}: N45 neodymium disc, {disc} mm, poles on its faces"
-        yield "buy", _STONES[owner], what, "supermagnete", disc.part_number, ""
+        what = f"Magnet, {owner}: N45 neodymium disc, {disc.size} mm, poles on its faces"
+        yield "magnets", _STONES[owner], what, "supermagnete", disc.part_number, ""
     length = 12 if measures.deck + measures.spacer + BOARD + _NUT_AND_MORE <= 12 else 16
     for quantity, *rest in (
         (screws, f"Nylon screw, M3 x {length}", "Essentra", f"50M030050P0{length}"),
         (screws, "Nylon nut, M3", "Essentra", "04M030050HNDIN34814"),
-        (1, "Light barrier for the chamber, 3 mm", "Adafruit", "2167"),
-        (1, "Jumper wires, male to female, to lengthen the barrier's", "Adafruit", "1954"),
+        *(_FOR_THE_CHAMBER if circuit.layout.hole else ()),
         (1, "Supply, 5 V 2 A, 5.5 x 2.1 mm, centre positive. This one has US pins", "Adafruit", "276"),
         (1, "USB data cable, A to micro-B", "Adafruit", "592"),
+        (1, "USB OTG adapter, micro-B to A, which only a Pi Zero needs", "Adafruit", "1099"),
+        (4, "Rubber foot, self-adhesive", "3M", "SJ5303"),
+        (4, "Spacer for the Pi, nylon, M2.5 x 5, with its screw and nut", "any", "M2.5 x 5"),
     ):
         yield "buy", quantity, *rest, ""
-    yield "optional", len(BUTTON_PINS), "Push button, normally open", "Adafruit", "1505", ""
 
 
 def settings(circuit: Circuit) -> str:
@@ -109,6 +116,7 @@ def settings(circuit: Circuit) -> str:
         f'platform = "{circuit.layout.measures.shape}"',
         "\n[sensors]",
         f"inputs = {list(circuit.inputs)}",
+        f"enable = {list(circuit.enable)}",
         f"select = {list(SELECT_PINS)}",
         "\n[leds]",
         f"pin = {LED_PIN}",
@@ -116,7 +124,7 @@ def settings(circuit: Circuit) -> str:
         'order = "grb"',
         f"max_milliamps = {MAX_MILLIAMPS}",
         "\n[chamber]",
-        f"pin = {CHAMBER_PIN}",
+        f"pin = {CHAMBER_PIN}" if circuit.layout.hole else 'pin = "none"',
         'active = "low"',
         "\n[buttons]",
         *(f"{button.replace('-', '_')} = {pin}" for button, pin in BUTTON_PINS.items()),

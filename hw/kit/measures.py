@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from hw.kit.magnets import Magnets, table
+from hw.kit.magnets import GENTLE_STACKED, GENTLE_TOUCHING, Magnets, stacked, table, touching
 
-MOST_CELLS = 48
-"""A Pico has three analogue pins, for 16 cells each."""
+MOST_CELLS = 49
+"""More sensors could draw more than USB gives, and overheat their regulator."""
 COLUMNS = "abcdefghi"
 BOARD = 1.6
 SENSING_HEIGHT = 0.65
@@ -18,6 +18,15 @@ ROOM_FOR_A_LIGHT = 8
 
 class KitError(Exception):
     """No kit can be made, for the reason given."""
+
+
+class SizeError(KitError):
+    """None can be made with these measures."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.args[0]}. The deck replaces the old platform, so its pitch need not be that platform's."
+        )
 
 
 def place_of(cell: str) -> tuple[int, int]:
@@ -35,7 +44,7 @@ class Measures:
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.cells) <= MOST_CELLS:
-            raise KitError(f"a kit has 2 to {MOST_CELLS} cells, and this platform has {len(self.cells)}")
+            raise SizeError(f"a kit has 2 to {MOST_CELLS} cells, and this platform has {len(self.cells)}")
         least_pitch = min(row.pitch for row in table())
         for name, size, least, most in (
             ("the pitch", self.pitch, least_pitch, 50),
@@ -43,15 +52,15 @@ class Measures:
             ("a stone's height", self.stone_height, 4, 40),
         ):
             if not least <= size <= most:
-                raise KitError(f"{name} must be {least:g} to {most:g} mm, not {size:g}")
+                raise SizeError(f"{name} must be {least:g} to {most:g} mm, not {size:g}")
         if self.pitch - self.stone < ROOM_FOR_A_LIGHT:
-            raise KitError(
+            raise SizeError(
                 f"a light needs {ROOM_FOR_A_LIGHT} mm between two stones, so stones of {self.stone:g} mm "
                 f"need a pitch of {self.stone + ROOM_FOR_A_LIGHT:g} mm or more"
             )
         if self.gap not in self._magnets_by_gap:
             gaps = ", ".join(f"{gap:g}" for gap in sorted(self._magnets_by_gap))
-            raise KitError(
+            raise SizeError(
                 f"no stock magnets pass at a gap of {self.gap:g} mm and this pitch: choose one of {gaps}"
             )
 
@@ -63,7 +72,7 @@ class Measures:
             return ["o" * int(size[1])] * int(size[2])
         if re.fullmatch(r"[o.]{1,9}(/[o.]{1,9}){0,8}", text) and len(set(map(len, text.split("/")))) == 1:
             return text.split("/")[::-1]
-        raise KitError(
+        raise SizeError(
             f"{self.platform[:40]!r} is no platform: write COLUMNSxROWS up to 9x9, "
             "or a map with rows of one length, like ooo/o.o/ooo"
         )
@@ -112,7 +121,8 @@ class Measures:
     @property
     def shoe_height(self) -> float:
         """All shoes are alike from outside, and leave room for glue over the tallest magnet."""
-        for_magnets = self.shoe_floor + max(disc.height for disc in self.magnets.discs.values()) + 0.35
+        tallest = max(disc.raised + disc.height for disc in self.magnets.discs.values())
+        for_magnets = self.shoe_floor + tallest + 0.35
         # Even on its edge and against a wall, a flat stone must reach past the beam in the funnel's middle.
         return max(for_magnets, self.throat / 2 + 1.5 - self.stone_height)
 
@@ -120,3 +130,19 @@ class Measures:
     def throat(self) -> float:
         """The funnel's narrowest width."""
         return self.stone + 3
+
+    @cached_property
+    def forces(self) -> tuple[float, float]:
+        """The most grams between two stones that touch, and between two that are stacked."""
+        discs = self.magnets.discs.values()
+        return touching(discs, self.stone), stacked(discs, self.stone_height + self.shoe_height)
+
+    def warnings(self) -> list[str]:
+        sideways, upright = self.forces
+        remedy = "" if self.gap == min(self._magnets_by_gap) else " A smaller --gap takes weaker magnets."
+        found = []
+        if sideways > GENTLE_TOUCHING:
+            found.append(f"above {GENTLE_TOUCHING:g} g, stones that touch may slide.{remedy}")
+        if upright > GENTLE_STACKED:
+            found.append(f"above {GENTLE_STACKED:g} g, a stone may lift the one below it.{remedy}")
+        return found

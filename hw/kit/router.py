@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Container, Iterator, Sequence, Set
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -95,7 +95,7 @@ class Router:
             for owners in self._owners.values():
                 owners.setdefault(node, pad.net)
 
-    def join(self, net: str, width: float, layer: int, avoiding: Set[Node] = frozenset()) -> None:
+    def join(self, net: str, width: float, layer: int, avoiding: Container[Node] = frozenset()) -> None:
         """Grows a tree from the net's first pad. It favours short ways back, which lose the least voltage."""
         root, *others = self._pads[net]
         way_back = dict.fromkeys(self._entries(root, width), 0.0)
@@ -127,7 +127,7 @@ class Router:
         home: int,
         arrived: Callable[[Node], bool],
         estimate: Callable[[Node], float],
-        avoiding: Set[Node] = frozenset(),
+        avoiding: Container[Node] = frozenset(),
     ) -> list[Node]:
         net, owners, (left, top, right, bottom) = pad.net, self._owners[width], self._inside
         frontier: list[tuple[float, float, Node, int, Node]]
@@ -198,6 +198,16 @@ class Router:
 
 def nodes_in(boxes: Sequence[Box]) -> Set[Node]:
     return {node for box in boxes for node in _nodes_near(box, 0, (TOP, BOTTOM))}
+
+
+class Outside:
+    """All places but those in these boxes, which would be too many to list."""
+
+    def __init__(self, *boxes: Box) -> None:
+        self._allowed = nodes_in(boxes)
+
+    def __contains__(self, node: object) -> bool:
+        return node not in self._allowed
 
 
 def _point(node: Node) -> Point:

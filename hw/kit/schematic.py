@@ -16,7 +16,9 @@ _NOTES = {
     "The sensors' supply, from USB": "The regulator's tab is GND.",
     "The lights' supply": "R4 is the only link between the two grounds.",
     "The lights' data": "R5 keeps the pixels dark while the Pico starts.",
-    "The chamber and the buttons": "CHAMBER and each button are active when low.",
+    "The buttons": "The Pico pulls each up.",
+    "The buzzer": "It may stand either way round.",
+    "The chamber": "CHAMBER is low while a stone passes.",
 }
 
 
@@ -122,6 +124,8 @@ class _Sheet:
         if letter == "D":
             drawing.line((x - 8, y), (x + 8, y - 8), (x + 8, y + 8), (x - 8, y))
             drawing.line((x - 11, y - 10), (x - 8, y - 8), (x - 8, y + 8), (x - 5, y + 10))
+        elif letter == "S":
+            drawing.line((x - body, y), (x + body - 3, y - 10))
         elif letter != "C":
             drawing.box(x - body, y - 6, 2 * body, 12)
         if letter == "F":

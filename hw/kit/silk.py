@@ -34,10 +34,10 @@ def labels(circuit: Circuit, pads: Pads) -> Iterator[Label]:
     for below in (False, True):
         yield Label("WEST", (WING / 2, 5), 2.5, below)
         yield Label("EAST", (WING / 2, layout.depth - 5), 2.5, below)
-        yield Label("KEY", (layout.width - 6, 12), 1.5, below)
-    sizes = f"pitch {measures.pitch:g}  gap {measures.gap:g}  {measures.magnets.sensor}"
-    yield Label("Maya Bridge", circuit.in_wing(30, -2), 3)
-    yield Label(sizes, circuit.in_wing(30, 3), 1.2)
+        yield Label("KEY", (layout.width - 5, 13), 1.5, below)
+    sizes = f"pitch {measures.pitch:g}  gap {measures.gap:g}  {kinds.SENSOR.value}"
+    yield Label("Maya Bridge", circuit.in_wing(13, -1), 1.6)
+    yield Label(sizes, circuit.in_wing(30, 5.5), 1.2)
     yield Label("5 V ONLY, CENTRE +", circuit.in_wing(12, 46), 1.2, below=True)
     # The Pico's USB socket is at the end with pin 1.
     yield Label("USB", circuit.in_wing(pads["A1", 1][0].box.left - 3, 0), 1.5, below=True, upright=True)
@@ -54,5 +54,5 @@ def _pin_names(part: Part, pads: Pads) -> Iterator[Label]:
         elif part.kind is kinds.PICO:
             inwards = 4.2 if y < part.at[1] else -4.2
             yield Label(kinds.spoken(pin), (x, y + inwards), 0.9, True, True)
-        elif part.kind in (kinds.CHAMBER_TERMINALS, kinds.BUTTON_TERMINALS):
+        elif part.kind is kinds.TERMINALS:
             yield Label(net, (x + 4.5 + 0.45 * len(net), y), 0.9, below=True)

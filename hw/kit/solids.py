@@ -5,7 +5,7 @@ import struct
 from collections.abc import Sequence
 from itertools import pairwise
 
-from hw.kit.layout import CHUTE_SHEET, FUNNEL_FLARE, FUNNEL_WALL, WINDOW, Layout
+from hw.kit.layout import BUTTON_HOLE, CHUTE_SHEET, FUNNEL_FLARE, FUNNEL_WALL, WINDOW, Layout
 from hw.kit.measures import BOARD
 from hw.kit.sheets import BEAM_DEPTH
 
@@ -13,6 +13,7 @@ Corner = tuple[float, float, float]
 Triangle = tuple[Corner, Corner, Corner]
 PIXEL_HEIGHT = 1.8
 """With its solder."""
+SWITCH_HEIGHT = 1.5
 _MAGNET_PLAY = 0.3
 _ROUND = 48
 
@@ -22,13 +23,24 @@ def printed_parts(layout: Layout) -> dict[str, list[Triangle]]:
     parts = {}
     for owner, disc in measures.magnets.discs.items():
         outside, pocket = measures.stone / 2, (disc.diameter + _MAGNET_PLAY) / 2
-        floor, top = measures.shoe_floor, measures.shoe_height
+        floor, top = measures.shoe_floor + disc.raised, measures.shoe_height
         profile = [(0, 0), (outside, 0), (outside, top), (pocket, top), (pocket, floor), (0, floor)]
         parts[f"shoe-{owner}"] = _turned(profile, _ROUND)
     radius, length = WINDOW / 2 - 0.05, measures.deck + measures.spacer - PIXEL_HEIGHT
     parts["light-guide"] = _turned([(0, 0), (radius, 0), (radius, length), (0, length)], _ROUND)
+    parts["button"] = _turned(button_profile(layout), _ROUND)
+    if not layout.hole:
+        return parts
     to_corners = [(half * math.sqrt(2), height) for half, height in funnel_profile(layout)]
     return parts | {"funnel": _turned(to_corners, 4)}
+
+
+def button_profile(layout: Layout) -> list[tuple[float, float]]:
+    """Radii and heights, face down. A rim under the deck keeps it in, and a pip presses the switch."""
+    radius, underside = BUTTON_HOLE / 2 - 0.2, 1.5 + layout.measures.deck
+    pip = underside + layout.measures.spacer - SWITCH_HEIGHT
+    profile = [(0, 0), (radius, 0), (radius, underside + 0.2), (radius + 0.6, underside + 0.8)]
+    return [*profile, (radius + 0.6, pip - 0.5), (1.25, pip - 0.5), (1.25, pip), (0, pip)]
 
 
 def funnel_profile(layout: Layout) -> list[tuple[float, float]]:

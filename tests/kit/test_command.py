@@ -1,6 +1,7 @@
 """The command's refusals, and the files that need no KiCad."""
 
 import csv
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,11 +10,13 @@ import pytest
 
 from firmware_bridge.config.settings import load_settings
 from firmware_bridge.rules import Platform
+from hw.kit.__main__ import main
 from hw.kit.circuit import Circuit
 from hw.kit.files import plain_files
 from hw.kit.layout import Layout
 from hw.kit.magnets import table
 from hw.kit.measures import Measures
+from hw.kit.sheets import deck
 
 ROOT = Path(__file__).parents[2]
 DEFAULT_KIT = ROOT / "hw/kit/5x5"
@@ -30,7 +33,7 @@ def refusal(*arguments):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ("--platform 7x7", "2 to 48 cells, and this platform has 49"),
+        ("--platform 8x7", "2 to 49 cells, and this platform has 56"),
         ("--platform ../..", "this platform has 0"),
         ("--platform ooo/oo", "no platform"),
         ("--pitch 18", "pitch must be 24 to 50 mm, not 18"),
@@ -43,12 +46,37 @@ def refusal(*arguments):
         ("--hole 80,0", "in the way of e3"),
         ("--hole under", "no place for the hole"),
         ("--hole 900,0", "the most is 400 mm"),
-        ("", "this Python has no KiCad"),
     ],
 )
 def test_what_cannot_be_made_is_refused_with_the_cause_and_nothing_is_written(tmp_path, options, cause):
-    assert cause in refusal(tmp_path / "kit", *options.split())
+    said = refusal(tmp_path / "kit", *options.split())
+    assert cause in said
+    assert "its pitch need not be that platform's" in said
     assert not list(tmp_path.iterdir())
+
+
+def test_without_kicad_nothing_is_written(tmp_path):
+    assert "this Python has no KiCad" in refusal(tmp_path / "kit")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("options", "warned"),
+    [([], ""), (["--stone=12"], "may slide"), (["--stone-height=4", "--gap=7"], "may lift")],
+)
+def test_the_forces_are_stated_and_strong_ones_warned_of(tmp_path, monkeypatch, capsys, options, warned):
+    monkeypatch.setattr("hw.kit.__main__.board_files", lambda circuit: {})
+    monkeypatch.setattr("sys.argv", ["kit", str(tmp_path), *options])
+    main()
+    said = capsys.readouterr()
+    assert re.search(r"up to \d+\.\d g if they touch, and \d+\.\d g if stacked", said.out)
+    assert warned in said.err
+    assert bool(said.err) == bool(warned)
+
+
+def test_every_column_and_row_has_a_name_to_engrave():
+    for platform in ("9x2", "2x9"):
+        assert deck(Layout(Measures(platform))).strokes
 
 
 def test_a_folder_with_files_in_it_is_left_alone(tmp_path):
@@ -63,7 +91,7 @@ def test_the_committed_files_are_the_generators():
     assert not stale, "run make kit"
 
 
-@pytest.mark.parametrize("platform", ["5x5", " 6 X 4", "oooo/o.oo/ooo.", "2x1", "8x6"])
+@pytest.mark.parametrize("platform", ["5x5", " 6 X 4", "oooo/o.oo/ooo.", "2x1", "8x6", "7x7"])
 def test_the_daemon_reads_the_kits_settings_and_sees_the_same_platform(tmp_path, platform):
     circuit = Circuit(Layout(Measures(platform)))
     (tmp_path / "settings.toml").write_bytes(plain_files(circuit)["settings.toml"])
@@ -93,4 +121,4 @@ def test_jlcpcbs_placement_differs_only_in_how_the_chips_are_turned():
         for service in ("", "-jlcpcb")
     )
     changed = {ours[0]: theirs[-1] for ours, theirs in zip(plain, turned, strict=True) if ours != theirs}
-    assert changed == {"U1": "0", "U2": "0"} | {f"U{n}": "180" for n in (4, 5, *range(101, 126))}
+    assert changed == {"U1": "0", "U2": "0", "U4": "180"} | {f"U{n}": "270" for n in (5, *range(101, 126))}

@@ -77,12 +77,27 @@ class Carrier:
         columns, rows = (sorted(set(axis)) for axis in zip(*places, strict=True))
         return f"{'abcdefghi'[columns.index(x)]}{rows.index(y) + 1}"
 
+    def multiplexers(self):
+        """Each one's nets, by its analogue pin and then by the pin that switches it on, if one does."""
+        chips = [self.nets(chip) for chip in self.all("CD74HC4067")]
+        return sorted(chips, key=lambda nets: (self.gpio(nets["COM"]), self._enable_pins([nets])))
+
+    def _enable_pins(self, chips):
+        return tuple(self.gpio(nets["~{E}"]) for nets in chips if nets["~{E}"] != nets["GND"])
+
     def inputs(self):
-        """For each cell, the analogue pin and the multiplexer's address at which its sensor arrives."""
-        arrivals = {}
-        for nets in map(self.nets, self.all("CD74HC4067")):
-            arrivals |= {nets[f"I{address}"]: (self.gpio(nets["COM"]), address) for address in range(16)}
-        return {self.cell_at(sensor.at): arrivals[self.nets(sensor)["OUT"]] for sensor in self.all("DRV5055")}
+        return tuple(sorted({self.gpio(nets["COM"]) for nets in self.multiplexers()}))
+
+    def enable(self):
+        return self._enable_pins(self.multiplexers())
+
+    def channels(self):
+        """Where each cell's sensor arrives, counting on from one multiplexer to the next."""
+        arrivals = [nets[f"I{address}"] for nets in self.multiplexers() for address in range(16)]
+        return {
+            self.cell_at(sensor.at): arrivals.index(self.nets(sensor)["OUT"])
+            for sensor in self.all("DRV5055")
+        }
 
     def select(self):
         multiplexers = map(self.nets, self.all("CD74HC4067"))
@@ -102,10 +117,29 @@ class Carrier:
             net = self.nets(pixel)["DOUT"]
         return cells
 
-    def terminals(self):
-        """The GPIO behind each screw terminal, by what is printed beside it."""
-        pads = [pad for block in self.all("MPT") for pad in block.pads if pad.net not in ("GND", "3V3")]
-        return {self.printed_beside(pad.at).lower().replace("_", "-"): self.gpio(pad.net) for pad in pads}
+    def chamber_pin(self):
+        pads = [pad for block in self.all("MPT") for pad in block.pads]
+        (pin,) = [self.gpio(pad.net) for pad in pads if self.printed_beside(pad.at) == "CHAMBER"] or ["none"]
+        return pin
+
+    def switches(self):
+        """Named by where they lie: a side's three are nearest to it, and run from its left to its right."""
+        from_east = sorted(self.all("SKQG"), key=lambda switch: switch.at[::-1])
+        places = ("left", "gold", "right")
+        names = [*(f"east-{place}" for place in places), "undo", *(f"west-{place}" for place in places[::-1])]
+        return dict(zip(names, from_east, strict=True))
+
+    def button_pins(self):
+        """The footprint's pads 1 are one contact, and its pads 2 the other."""
+        pins = {}
+        for name, switch in self.switches().items():
+            ((_, net),) = {(pad.number, pad.net) for pad in switch.pads} - {("2", "GND")}
+            pins[name] = self.gpio(net)
+        return pins
+
+    def buzzer_pin(self):
+        (net,) = {pad.net for pad in self.one("PS1240").pads} - {"GND"}
+        return self.gpio(self.across("1k", net))
 
     def printed_beside(self, point):
         level = (label for label in self.texts if abs(label.at[1] - point[1]) < 0.5)

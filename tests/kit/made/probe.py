@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pcbnew
 
-from hw.kit.fabrication import violations
+from hw.kit.fabrication import errors
 
 
 def spoil(path, how):
@@ -58,7 +58,8 @@ def describe(path):
     def track(item):
         ends = {"start": at(item.GetStart()), "end": at(item.GetEnd())}
         layer = "via" if item.GetClass() == "PCB_VIA" else item.GetLayerName()
-        return ends | {"net": item.GetNetname(), "width": item.GetWidth() / 1e6, "layer": layer}
+        width = 0 if layer == "via" else item.GetWidth() / 1e6
+        return ends | {"net": item.GetNetname(), "width": width, "layer": layer}
 
     def plane(zone):
         fill = zone.GetFilledPolysList(zone.GetLayer())
@@ -68,7 +69,7 @@ def describe(path):
 
     drawings = list(board.GetDrawings())
     return {
-        "violations": violations(path),
+        "errors": errors(path),
         "limits": [
             limit / 1e6 for limit in (design.m_MinClearance, design.m_TrackMinWidth, design.m_MinThroughDrill)
         ],
@@ -79,7 +80,7 @@ def describe(path):
         "texts": [
             {"text": each.GetText(), "at": at(each.GetPosition())}
             for each in drawings
-            if each.GetClass() == "PTEXT"
+            if isinstance(each, pcbnew.PCB_TEXT)
         ],
     }
 

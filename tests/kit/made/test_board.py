@@ -8,13 +8,11 @@ import zipfile
 
 import pytest
 
+from firmware_bridge.config.build import build_of
 from firmware_bridge.config.settings import load_settings
+from hw.kit.circuit import BUZZER_PIN
 from tests.kit.made.carrier import ROOT, Carrier
 from tests.kit.test_command import DEFAULT_KIT
-
-
-def errors(carrier):
-    return [found for found in carrier.violations if "Severity: warning" not in found]
 
 
 def rows(path):
@@ -30,14 +28,14 @@ def test_kicad_finds_no_error_and_nothing_unconnected_at_a_cheap_fabricators_lim
     clearance, track, drill = carrier.limits
     assert min(clearance, track) >= 0.1524
     assert drill >= 0.3
-    assert not errors(carrier)
+    assert not carrier.errors
 
 
 @pytest.mark.parametrize(("fault", "finding"), [("open", "[unconnected_items]"), ("short", "[clearance]")])
 def test_a_deliberate_fault_fails_the_check(tmp_path, fault, finding):
     shutil.copytree(DEFAULT_KIT, tmp_path / "kit")
     assert any(
-        found.startswith(finding) for found in errors(Carrier(tmp_path / "kit/carrier.kicad_pcb", fault))
+        found.startswith(finding) for found in Carrier(tmp_path / "kit/carrier.kicad_pcb", fault).errors
     )
 
 
@@ -53,16 +51,15 @@ def test_the_committed_kit_is_the_generators_and_names_no_path(make_kit):
 
 def test_the_settings_say_what_the_copper_does(kit, carrier):
     settings, chain = load_settings(kit.folder / "settings.toml"), carrier.chain()
-    copper = {
-        cell: (16 * settings.sensors.inputs.index(pin) + address, chain.index(cell))
-        for cell, (pin, address) in carrier.inputs().items()
-    }
+    copper = {cell: (channel, chain.index(cell)) for cell, channel in carrier.channels().items()}
     assert {cell: tuple(wired) for cell, wired in settings.wiring.items()} == copper
-    assert (settings.sensors.select, settings.leds.pin) == (carrier.select(), carrier.led_pin())
-    terminals = carrier.terminals()
-    assert settings.chamber.pin == terminals.pop("chamber")
-    assert {name: getattr(settings.buttons, name.replace("-", "_")) for name in terminals} == terminals
-    assert (len(terminals), settings.leds.count) == (7, len(chain))
+    keys = settings.sensors
+    assert (keys.select, keys.inputs, keys.enable) == (carrier.select(), carrier.inputs(), carrier.enable())
+    assert (settings.leds.pin, settings.leds.count) == (carrier.led_pin(), len(chain))
+    assert settings.chamber.pin == carrier.chamber_pin()
+    assert (settings.chamber.pin == "none") == (kit.hole == "none")
+    assert build_of(settings).switches().buttons == carrier.button_pins()
+    assert carrier.buzzer_pin() == BUZZER_PIN
 
 
 def test_every_chip_has_its_own_supply_and_a_capacitor_near_it(carrier):
@@ -79,7 +76,6 @@ def test_every_chip_has_its_own_supply_and_a_capacitor_near_it(carrier):
     for value, pins, supply in (
         ("DRV5055", ("VCC", "GND"), sensing),
         ("CD74HC4067", ("VCC", "GND"), sensing),
-        ("CD74HC4067", ("VCC", "~{E}"), sensing),
         ("WS2812B", ("VDD", "VSS"), lighting),
         ("74AHCT1G125", ("VCC", "GND"), lighting),
         ("74AHCT1G125", ("VCC", "input inverted"), lighting),
@@ -94,6 +90,17 @@ def test_every_chip_has_its_own_supply_and_a_capacitor_near_it(carrier):
             tuple(pad.net for pad in sorted(carrier.one(value).pads, key=lambda pad: pad.number)) == lighting
         )
     assert all(all(carrier.nets(chip).values()) for chip in carrier.all("CD74HC4067"))
+
+
+def test_multiplexers_that_share_an_input_are_off_until_the_pico_switches_one_on(carrier):
+    chips = carrier.multiplexers()
+    for nets in chips:
+        if sum(other["COM"] == nets["COM"] for other in chips) == 1:
+            assert nets["~{E}"] == nets["GND"]
+        else:
+            assert carrier.across("10k", nets["~{E}"]) == nets["VCC"]
+        assert carrier.across("100k", nets["COM"]) == nets["GND"]
+    assert len(set(carrier.enable())) == (2 if len(carrier.channels()) > 48 else 0)
 
 
 def test_the_lights_current_has_no_way_through_the_sensors_supply_or_ground(carrier):
@@ -113,10 +120,10 @@ def test_the_pico_plugs_in_from_below_with_its_usb_socket_at_the_edge(carrier):
 
 
 def test_each_cell_is_named_on_the_silk_screen_with_its_input(carrier):
-    inputs = carrier.inputs()
+    channels = carrier.channels()
     printed = {(label.text, carrier.cell_at(label.at)) for label in carrier.texts}
-    assert {(cell, cell) for cell in inputs} <= printed
-    assert {(f"M{pin - 25}.C{address}", cell) for cell, (pin, address) in inputs.items()} <= printed
+    assert {(cell, cell) for cell in channels} <= printed
+    assert {(f"M{n // 16 + 1}.C{n % 16}", cell) for cell, n in channels.items()} <= printed
 
 
 def test_the_lists_hold_every_part_of_the_board_where_it_stands(kit, carrier):

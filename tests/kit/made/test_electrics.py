@@ -135,7 +135,8 @@ def test_a_multiplexer_settles_to_half_a_count_before_it_is_read(kit, carrier):
         return 0.15e-12 * max(length for net, length in lengths.items() if net.startswith(prefix))
 
     sensor_ohms, switch_ohms, switching = 2000, 1000, 0.5e-6
-    common = 50e-12 + 10e-12 + farads("SIG")  # The multiplexer's own, the Pico's pin, and the track.
+    # That of each multiplexer on the input, of the Pico's pin, and of the track.
+    common = 50e-12 * (2 if carrier.enable() else 1) + 10e-12 + farads("SIG")
     constant = sensor_ohms * (farads("HALL") + 5e-12 + common) + switch_ohms * common
     seconds = switching + constant * math.log(2 * 1024)
     print(f"multiplexers: {seconds * 1e6:.1f} µs to settle")

@@ -2,31 +2,41 @@
 
 import shutil
 from dataclasses import replace
+from functools import partial
 
+import pytest
 from msgspec import structs
 
 from docs.figures.fields import KINDS, Trial
 from firmware_bridge.config.settings import load_settings
+from hw.interfaces import BUTTONS, ButtonChange
+from hw.kit.circuit import BUZZER_PIN
 from hw.kit.measures import Measures
+from hw.tones import Note
 from tests.commissioning.maker import Maker
 from tests.commissioning.test_whole_games import FIRST_CODE, GAME, Players, amber
 from tests.emulator.pico import EmulatedPico
 from tests.hw.mock_pico import MockPico
-from tests.hw.rig import Rig
+from tests.hw.rig import Rig, with_buzzer
+from tests.hw.test_sensors import read
 
 
 def wired(carrier, settings, monkeypatch, electronics):
-    inputs, terminals = carrier.inputs(), carrier.terminals()
-    pins = tuple(sorted({pin for pin, _ in inputs.values()}))
+    buttons = {name.replace("-", "_"): pin for name, pin in carrier.button_pins().items()}
     copper = replace(
         settings,
-        sensors=structs.replace(settings.sensors, select=carrier.select(), inputs=pins),
+        sensors=structs.replace(
+            settings.sensors, select=carrier.select(), inputs=carrier.inputs(), enable=carrier.enable()
+        ),
         leds=structs.replace(settings.leds, pin=carrier.led_pin()),
-        chamber=structs.replace(settings.chamber, pin=terminals.pop("chamber")),
-        buttons=type(settings.buttons)(**{name.replace("-", "_"): pin for name, pin in terminals.items()}),
+        chamber=structs.replace(settings.chamber, pin=carrier.chamber_pin()),
+        buttons=type(settings.buttons)(**buttons),
     )
     magnets = Measures().magnets
-    counts = [Trial(magnets.gap, 30).counts(magnets.sensor, disc) for disc in magnets.discs.values()]
+    counts = [
+        Trial(magnets.gap, 30).counts(carrier.all("DRV5055")[0].value, disc)
+        for disc in magnets.discs.values()
+    ]
     signature = {kind: pole * counts[size] for kind, size, pole in KINDS}
     code_banks = dict(
         zip((*settings.setup.east, *settings.setup.west, "gold"), signature.values(), strict=True)
@@ -34,13 +44,34 @@ def wired(carrier, settings, monkeypatch, electronics):
     signatures = [code_banks[kind] for kind in settings.setup.kinds]
     rig = Rig(copper, monkeypatch, signatures=signatures, electronics=electronics)
     rig.settings = settings
-    rig.channel = {cell: 16 * pins.index(pin) + address for cell, (pin, address) in inputs.items()}
+    rig.channel = carrier.channels()
     rig.pixel = {cell: place for place, cell in enumerate(carrier.chain())}
     rig.gain = {cell: 1 + (gain - 1) / 2 for cell, gain in rig.gain.items()}  # A DRV5055 is within 5%.
     rig.electronics.levels[:] = [0] * len(rig.electronics.levels)
     for cell, place in rig.place.items():
         rig.electronics.levels[rig.channel[cell]] = round(rig.magnets.zeros[place])
     return rig
+
+
+def assert_each_button_is_heard(rig, sensors):
+    read(rig, sensors, 0.2)
+    for button in BUTTONS:
+        rig.press(button)
+        changes = [reading[1:] for reading in read(rig, sensors, 0.2) if isinstance(reading, ButtonChange)]
+        assert changes == [(button, True), (button, False)]
+
+
+class Sounding(Players):
+    """Each counted turn gets a note of its own from the driver."""
+
+    def __init__(self, rig, opened):
+        super().__init__(rig)
+        self.buzzer, self.sounded = opened[0].buzzer, []
+
+    def finish(self, turn):
+        super().finish(turn)
+        self.sounded.append(2000 + 40 * len(self.sounded))
+        self.buzzer.play([Note(self.sounded[-1], 40)])
 
 
 def test_a_kit_is_calibrated_and_plays_a_whole_game_on_the_emulated_pico(make_kit, tmp_path, monkeypatch):
@@ -57,9 +88,12 @@ def test_a_kit_is_calibrated_and_plays_a_whole_game_on_the_emulated_pico(make_ki
         finally:
             rig.stop()
 
-    rig = wired(kit.carrier, settings, monkeypatch, EmulatedPico)
+    rig = wired(kit.carrier, settings, monkeypatch, partial(EmulatedPico, buzzer=kit.carrier.buzzer_pin()))
     try:
-        players, (turn, code) = Players(rig), FIRST_CODE
+        sensors = rig.open_hardware().sensors
+        assert_each_button_is_heard(rig, sensors)
+        sensors.close()
+        players, (turn, code) = Sounding(rig, with_buzzer(monkeypatch, BUZZER_PIN)), FIRST_CODE
         players.play(0, 2)
         rig.press("undo")
         players.until(lambda: len(players.state["moves"]) == 1)
@@ -72,5 +106,23 @@ def test_a_kit_is_calibrated_and_plays_a_whole_game_on_the_emulated_pico(make_ki
         players.finish(turn)
         players.play(turn + 1)
         players.assert_east_has_won()
+        players.wait(0.1)
+        heard = [hertz for _, hertz, _ in rig.electronics.machine.notes()]
+        assert heard == pytest.approx(players.sounded, rel=0.002)
+        assert len(heard) == len(GAME.moves) + 1  # One turn was played twice.
+    finally:
+        rig.stop()
+
+
+def test_every_sensor_and_button_of_the_largest_kit_is_read_on_the_emulated_pico(make_kit, monkeypatch):
+    kit = make_kit("7x7")
+    settings = load_settings(kit.folder / "settings.toml")
+    rig = wired(kit.carrier, settings, monkeypatch, EmulatedPico)
+    try:
+        rig.stuck = {cell: 100 + 15 * n for n, cell in enumerate(rig.channel)}
+        sensors = rig.open_hardware().sensors
+        levels = read(rig, sensors, 0.2)[-1].values
+        assert {cell: levels[channel] for cell, (channel, _) in settings.wiring.items()} == rig.stuck
+        assert_each_button_is_heard(rig, sensors)
     finally:
         rig.stop()
