@@ -16,7 +16,7 @@ may be moved on or renamed, and a removed stone may come back.
 import math
 from collections.abc import Mapping
 
-from firmware_bridge.rules import Stone
+from firmware_bridge.sensing import profile
 
 
 class Cost:
@@ -124,30 +124,9 @@ UNSURE = Cost("the turn rests on a sensor that flickers or is not read", 0)
 UNSURE_REMOVAL = Cost("so does its removal", 0)
 UNSURE_SIDE = Cost("gold was played, and a turn on a cell that is not read may have come first", 0)
 
-UNLIKE, ANOTHER_STONE = (
-    60,
-    90,
-)  # A field that costs so much for a kind does not look like it, or cannot be it.
-IMPOSSIBLE, _IN_THE_AIR, _NO_STONE = 200, 150, 140
-_TOO_STRONG = 1.7
-_STRONGER, _WEAKER, _WEAKER_IF_WIDEST = 0.09, 0.155, 0.11
-"""The usual scatter of a field's logarithm. Off centre a stone reads weaker, the widest least so."""
+# A field that costs so much for a kind does not look like it, or cannot be it.
+UNLIKE, ANOTHER_STONE, IMPOSSIBLE = 60, 90, profile.IMPOSSIBLE
 
 
 def wrong_kind(misfit: int) -> Cost:
     return Cost("the field is odd for this kind", misfit)
-
-
-def misfits(shares: Mapping[Stone, float]) -> dict[Stone, int] | None:
-    """The price of each kind, given the field as a share of each kind's usual one. None if no kind fits."""
-    widest = min(shares, key=lambda stone: abs(shares[stone]), default=None)
-    prices = {}
-    for stone, share in shares.items():
-        if 0 < share < _TOO_STRONG:
-            scatter = _STRONGER if share > 1 else _WEAKER_IF_WIDEST if stone == widest else _WEAKER
-            prices[stone] = round(5 * (math.log(share) / scatter) ** 2)
-    if (best := min(prices.values(), default=IMPOSSIBLE)) > _NO_STONE:
-        return None
-    return dict.fromkeys(shares, IMPOSSIBLE) | {
-        s: min(price - best, _IN_THE_AIR) for s, price in prices.items()
-    }

@@ -7,7 +7,7 @@ from typing import TypeGuard
 from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.acts import Act, Landing, Lift, Look, Pulse
 from firmware_bridge.rules import Cell
-from firmware_bridge.sensing import Change, Landed, Lifted, Passed, Stirred, Touched
+from firmware_bridge.sensing import Change, Glimpsed, Landed, Lifted, Passed, Stirred, Touched
 
 _FIRST_SCANS = 0.08
 """Seconds. A stone that shows so soon after readings begin was there before them."""
@@ -17,18 +17,23 @@ class Inbox:
     def __init__(self) -> None:
         self._touches: dict[Cell, float] = {}  # Since when a stone is on or above each, and not at rest.
         self.leaving: dict[Cell, float] = {}  # Since when a stone is moving that is not known to be lifted.
+        self._glimpses: dict[Cell, Landing] = {}
         self._resumed = self._pulsed = -math.inf
         self._waiting: list[Act] = []
         self._recent: list[Lift | Landing] = []
 
     def observe(self, change: Change, *, unseen: bool = False) -> None:
         t, cell = change.t, change.cell
+        if isinstance(change, Glimpsed):
+            self._glimpses[cell] = Landing(t, cell, change.misfits)
+            return
         touched = self._touches.pop(cell, t)
+        self._glimpses.pop(cell, None)
         match change:
             case Stirred(moving=True):
                 self.leaving[cell] = t
             case Passed(tap=Landed() as tap):
-                self.add(Landing(tap.t, cell, costs.misfits(tap.shares), tapped=t))
+                self.add(Landing(tap.t, cell, tap.misfits, tapped=t))
             case Stirred():
                 self.leaving.pop(cell, None)
             case Touched():
@@ -36,12 +41,12 @@ class Inbox:
             case Lifted():
                 self.leaving[cell] = t
                 self.add(Lift(t, cell, unseen or t <= self._resumed))
-            case Landed(shares=shares):
+            case Landed(misfits=misfits):
                 unseen = unseen or touched <= self._resumed + _FIRST_SCANS
-                self.add(Landing(t, cell, costs.misfits(shares), unseen))
+                self.add(Landing(t, cell, misfits, unseen))
 
     def resume(self, t: float) -> None:
-        self._touches, self.leaving, self._resumed = {}, {}, t
+        self._touches, self._glimpses, self.leaving, self._resumed = {}, {}, {}, t
         self.add(Look(t, resumed=True))
 
     def disregard(self, cells: Collection[Cell]) -> None:
@@ -56,6 +61,11 @@ class Inbox:
 
     def add(self, act: Act) -> None:
         self._waiting = sorted([*self._waiting, act], key=_place)
+
+    def ahead(self) -> list[Act]:
+        """The acts that are still to be read, if the stones that have stopped stay where they are."""
+        glimpses = (landing for cell, landing in self._glimpses.items() if cell in self._touches)
+        return sorted([*self._waiting, *glimpses], key=_place)
 
     def settling_since(self, unreliable: Collection[Cell] = (), strays: Iterable[Landing] = ()) -> float:
         """Timers stand still from here on, since what is settling may explain everything."""

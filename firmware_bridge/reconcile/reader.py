@@ -4,7 +4,7 @@ acts in order -> beam of readings -> leader and rivals -> a verdict, and the sta
 """
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -14,13 +14,14 @@ from firmware_bridge.reconcile.announcer import Announcer, removals_final
 from firmware_bridge.reconcile.beam import Beam, Weighed
 from firmware_bridge.reconcile.expectation import REMOVED, Expectation, Known, Ruling
 from firmware_bridge.reconcile.faults import Fault, standing_fault, trouble_since
+from firmware_bridge.reconcile.inbox import Inbox
 from firmware_bridge.reconcile.questions import Option, Question, role
 from firmware_bridge.reconcile.reading import Reading, Turn
 from firmware_bridge.reconcile.second_thoughts import is_too_late
-from firmware_bridge.reconcile.status import status_of
+from firmware_bridge.reconcile.status import foreseen, status_of
 from firmware_bridge.reconcile.turns import start
 from firmware_bridge.reconcile.verdicts import Finished, Reread, Status, Stuck, TooLate, Verdict
-from firmware_bridge.rules import Cell, Move, Position
+from firmware_bridge.rules import Move, Position
 
 LONG_AGO = -10.0
 """When the stone of a turn that was unfinished at the start landed."""
@@ -140,7 +141,7 @@ class Reader:
             self.beam.keep(partial(_obeys, known, key, settled.number))
 
     def look(
-        self, now: float, acted_at: float, before: Status, leaving: Collection[Cell], *, hurried: bool
+        self, now: float, acted_at: float, before: Status, inbox: Inbox, *, hurried: bool
     ) -> list[Verdict] | Status:
         """The next verdicts, or else the status. If `hurried`, no removed stone gets time to come back."""
         announcer, ranked = self._announcer, self.beam.ranked(now)
@@ -168,7 +169,9 @@ class Reader:
             self.beam.keep(lambda it: not it.overdue)
         moments = due, removals_final(self.leader), *(it.next_change for it in (ranked[0], *rivals))
         self.next_look = min((t for t in moments if t > now), default=math.inf)
-        status = status_of(self.leader, announcer.coded, leaving, self.known)
+        status = status_of(self.leader, announcer.coded, inbox.leaving, self.known)
+        if not (status.claim or question or fault):
+            return status._replace(foreseen=foreseen(self.leader, inbox.ahead(), announcer.told, self.known))
         return status._replace(question=question, fault=fault)
 
     def _said(self, verdict: Verdict) -> list[Verdict]:

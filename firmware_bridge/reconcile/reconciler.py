@@ -156,7 +156,7 @@ class Reconciler:
         if not isinstance(change, Shifted):
             self.inbox.observe(change)
             return
-        landing = Landing(change.t, change.cell, costs.misfits(change.shares))
+        landing = Landing(change.t, change.cell, change.misfits)
         if self._unwatched:
             way = self._unwatched.way
             way.take(way.landings.get(change.cell, landing)._replace(misfits=landing.misfits))
@@ -168,7 +168,7 @@ class Reconciler:
     def read_again(self, seen: Change) -> None:
         """A cell that was ignored shows this. That is news only if it was thought to be otherwise."""
         standing, cell = self.snapshot.standing, seen.cell
-        landing = Landing(seen.t, cell, costs.misfits(seen.shares)) if isinstance(seen, Landed) else None
+        landing = Landing(seen.t, cell, seen.misfits) if isinstance(seen, Landed) else None
         other_kind = landing and (stone := standing.get(cell)) and landing.misfit(stone) >= costs.UNLIKE
         if other_kind or bool(landing) != (cell in standing):
             self.inbox.observe(seen, unseen=True)
@@ -266,7 +266,7 @@ class Reconciler:
 
     def _look(self, *, hurried: bool) -> None:
         reader = self.reader
-        found = reader.look(self._clock, self._acted_at, self._status, self.inbox.leaving, hurried=hurried)
+        found = reader.look(self._clock, self._acted_at, self._status, self.inbox, hurried=hurried)
         self._next_look = reader.next_look
         if not isinstance(found, Status):
             self._news += found

@@ -1,7 +1,9 @@
 """What the leading reading means for the lights: the removals due, and the steps on offer."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
+from firmware_bridge.reconcile.acts import Act, Landing
+from firmware_bridge.reconcile.beam import Beam
 from firmware_bridge.reconcile.burdens import held, may_be_moved_on
 from firmware_bridge.reconcile.expectation import Known
 from firmware_bridge.reconcile.reading import Reading, Turn
@@ -24,6 +26,20 @@ def status_of(reading: Reading, coded: Turn | None, leaving: Collection[Cell], k
         _steps(reading, leaving, known),
         next(iter(reading.unnamed()), None),
     )
+
+
+def foreseen(reading: Reading, acts: Sequence[Act], told: Turn, known: Known) -> tuple[Cell, ...]:
+    """The cells of a code that is not announced yet, and would lead once these acts were read."""
+    if landings := [act for act in acts if isinstance(act, Landing) and not act.tapped]:
+        if any(landing.unseen or known.distrusts(landing.cell) for landing in landings):
+            return ()
+        beam = Beam(reading, known)
+        beam.unread.extend(acts)
+        beam.work()
+        reading = beam.ranked(acts[-1].t)[0].reading
+    last = reading.last
+    new = last.number >= told.number and last.landing.t > told.landing.t
+    return last.claim.cells if new and not (reading.doubts or reading.off_from(last.move.target)) else ()
 
 
 def _steps(reading: Reading, leaving: Collection[Cell], known: Known) -> tuple[Cell, ...]:

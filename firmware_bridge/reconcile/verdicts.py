@@ -53,6 +53,7 @@ class Status(NamedTuple):
     question: Question | None = None
     fault: Fault | None = None
     restoring: tuple[Fix, ...] | None = None  # What is left to do after an undo or between games.
+    foreseen: tuple[Cell, ...] = ()  # The code that a stone makes if it stays where it has just stopped.
 
     @property
     def fixes(self) -> tuple[Fix, ...]:

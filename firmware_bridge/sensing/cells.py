@@ -65,9 +65,9 @@ class Cells:
         if self._levels.deadline <= now:
             self._feed(now, self._levels.expire(now))
         due = [watcher for watcher in self._restless.values() if watcher.deadline <= now]
-        changes = [change for watcher in due if (change := watcher.expire(now))]
+        changes = [change for watcher in due for change in watcher.expire(now)]
         for watcher in due:
-            self._levels.settle(watcher.cell, empty=watcher.state != "seated")
+            self._levels.settle(watcher.cell, empty=not watcher.has_stone)
         self._review(now, due)
         if due and self.resting:
             self._feed(now, self._levels.reconsider())
@@ -83,27 +83,24 @@ class Cells:
         changes, still = [], [it for it in self._restless.values() if it.is_still(now)]
         for watcher in still:
             while watcher.deadline <= now + _A_MOMENT:
-                changes.append(watcher.expire(watcher.deadline))
-            self._levels.settle(watcher.cell, empty=watcher.state != "seated")
+                changes += watcher.expire(watcher.deadline)
+            self._levels.settle(watcher.cell, empty=not watcher.has_stone)
         self._review(now, still)
-        return sorted(filter(None, changes), key=lambda change: (change.t, change.cell))
+        return sorted(changes, key=lambda change: (change.t, change.cell))
 
     def sees(self, cell: Cell, stone: Stone | None) -> bool:
         """Whether the cell's sensor is at rest and agrees that it holds this stone, or none."""
         watcher = self._watchers[cell]
-        if cell in self.broken or not watcher.resting or (watcher.state == "seated") != (stone is not None):
+        if cell in self.broken or not watcher.resting or watcher.has_stone != (stone is not None):
             return False
         return stone is None or watcher.stone in (stone, None)
 
     def seated(self) -> dict[Cell, Stone | None]:
-        return {cell: watcher.stone for cell, watcher in self._watchers.items() if watcher.state == "seated"}
+        return {cell: watcher.stone for cell, watcher in self._watchers.items() if watcher.has_stone}
 
     def sighting(self, t: float, cell: Cell) -> Landed | Lifted:
         """The change that would have left the cell as it is."""
-        return Landed(t, cell, self.shares(cell)) if cell in self.seated() else Lifted(t, cell)
-
-    def shares(self, cell: Cell) -> dict[Stone, float]:
-        return self._watchers[cell].shares
+        return Landed(t, cell, self._watchers[cell].misfits) if cell in self.seated() else Lifted(t, cell)
 
     def values(self) -> dict[Cell, float]:
         return dict(self._levels.raw)

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from firmware_bridge.rules import Cell, Stone
 
+Misfits = Mapping[Stone, int] | None
+"""The price of each kind, given the stone's field. None if the sensor cannot tell."""
+
 
 class Stirred(NamedTuple):
     """A stone has begun to move, or has come to rest again on its cell. Only the lights act on this."""
@@ -26,13 +29,20 @@ class Touched(NamedTuple):
     cell: Cell
 
 
+class Glimpsed(NamedTuple):
+    """A stone has stopped on the cell, though it has not rested yet. Only the lights act on this."""
+
+    t: float
+    cell: Cell
+    misfits: Misfits
+
+
 class Landed(NamedTuple):
     """A stone has rested since `t`."""
 
     t: float
     cell: Cell
-    shares: Mapping[Stone, float]
-    """Its field, as a share of each kind's usual one. Presence sensors give none."""
+    misfits: Misfits
 
 
 class Passed(NamedTuple):
@@ -49,7 +59,7 @@ class Shifted(NamedTuple):
 
     t: float
     cell: Cell
-    shares: Mapping[Stone, float]
+    misfits: Misfits
 
 
-Change = Stirred | Lifted | Touched | Passed | Landed | Shifted
+Change = Stirred | Lifted | Touched | Passed | Glimpsed | Landed | Shifted

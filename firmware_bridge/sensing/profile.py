@@ -1,5 +1,6 @@
 """What is known about a board's sensors."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,12 +8,15 @@ from typing import Literal
 
 from firmware_bridge.rules import Cell, Stone
 
-SPREAD = 0.32
-"""How far a seated stone may read from its signature, as a share of it."""
-_TYPICAL = 0.23
+# Shares of a kind's signature
+SPREAD = 0.32  # How far from it a seated stone may read.
+_ASIDE, _STRONGEST = 0.3, 1.7  # How far any stone on the cell may.
 _EMPTY_SHARE = 0.45
-_ASIDE, _STRONGEST = 0.3, 1.7
-_TOO_CLOSE_TO_CALL = 0.1
+_STRONGER, _WEAKER, _WEAKER_IF_WIDEST = 0.09, 0.155, 0.11
+"""The deviation of a level's logarithm. Off centre a stone reads weaker, the widest magnet least so."""
+
+# Prices, in the unit of `reconcile/costs.py`
+_TOO_CLOSE_TO_CALL, _TYPICAL, _SEATED, _NO_STONE, _IN_THE_AIR, IMPOSSIBLE = 10, 27, 90, 140, 150, 200
 
 
 @dataclass(frozen=True)
@@ -36,41 +40,56 @@ class SensorProfile:
     @cached_property
     def edge_of_empty(self) -> float:
         """A cell whose field is weaker than this holds no stone."""
-        return _EMPTY_SHARE * self._weakest if self.linear else 0.5
+        return _EMPTY_SHARE * self.weakest if self.linear else 0.5
 
     @cached_property
-    def _weakest(self) -> float:
+    def weakest(self) -> float:
         return min(map(abs, self.signature.values()))
+
+    @cached_property
+    def _strongest(self) -> float:
+        return max(map(abs, self.signature.values()))
+
+    def price(self, level: float, stone: Stone) -> float:
+        """The one likelihood: ten times the logarithm of how seldom a stone of this kind reads so."""
+        usual = self.signature[stone]
+        if not 0 < (share := level / usual) < _STRONGEST:
+            return math.inf
+        widest = abs(usual) == self._strongest
+        return (
+            5
+            * (math.log(share) / (_STRONGER if share > 1 else _WEAKER_IF_WIDEST if widest else _WEAKER)) ** 2
+        )
+
+    def misfits(self, level: float) -> dict[Stone, int] | None:
+        """How much dearer each kind is than the likeliest. None if no kind fits."""
+        prices = {stone: self.price(level, stone) for stone in self.signature}
+        if (best := min(prices.values(), default=math.inf)) > _NO_STONE:
+            return None
+        return {
+            stone: IMPOSSIBLE if price == math.inf else min(round(price - best), _IN_THE_AIR)
+            for stone, price in prices.items()
+        }
+
+    def classify(self, level: float) -> Stone | None:
+        """The kind of a seated stone, or None if no kind fits well or two do."""
+        if not self.linear:
+            return None
+        (best, stone), (second, _), *_ = sorted((self.price(level, stone), stone) for stone in self.signature)
+        return stone if best <= _SEATED and second - best > _TOO_CLOSE_TO_CALL else None
 
     def is_typical(self, level: float) -> bool:
         """Whether this is close to some kind's signature, as a stone in the air seldom is."""
-        return any(abs(level / usual - 1) <= _TYPICAL for usual in self.signature.values())
+        return any(self.price(level, stone) <= _TYPICAL for stone in self.signature)
 
     def is_strongest(self, level: float) -> bool:
         """Whether no stone reads so strongly from the air."""
-        return all(not 0 < level / usual < 1 - _TYPICAL / 2 for usual in self.signature.values())
+        return all(not 0 < level / usual < 1 - _WEAKER_IF_WIDEST for usual in self.signature.values())
 
     def is_faint(self, level: float) -> bool:
         """Whether this is weaker than any seated stone should read."""
-        return abs(level) < (1 - SPREAD) * self._weakest - self.noise
-
-    def shares(self, level: float) -> dict[Stone, float]:
-        return {stone: level / usual for stone, usual in self.signature.items()} if self.linear else {}
+        return abs(level) < (1 - SPREAD) * self.weakest - self.noise
 
     def may_be(self, level: float, stone: Stone) -> bool:
         """Whether a stone of this kind can read so, if it stands off centre."""
         return stone in self.signature and _ASIDE <= level / self.signature[stone] <= _STRONGEST
-
-    def tolerance(self, signature: float) -> float:
-        """How far from its signature a seated stone may read. The neighbours' fields add to the noise."""
-        return SPREAD * abs(signature) + 2 * self.noise
-
-    def classify(self, level: float) -> Stone | None:
-        """The kind of a seated stone, or None if no kind fits or two do."""
-        if not self.linear:
-            return None
-        misses = sorted(
-            (abs(level - usual) / self.tolerance(usual), stone) for stone, usual in self.signature.items()
-        )
-        (miss, stone), (next_miss, _) = misses[:2]
-        return stone if miss <= 1 and next_miss - miss > _TOO_CLOSE_TO_CALL else None

@@ -68,7 +68,8 @@ def _roles(situation: Situation) -> Picture:
         light("code", status.claim.cells)
         if situation.hint and situation.hint.removing() == situation.sitting.unfinished:
             light("hint", takeable.intersection(situation.hint.removals).difference(status.claim.cells))
-    light("legal", status.steps)
+    light("legal", () if status.foreseen else status.steps)
+    light("code", status.foreseen)
     light("ask", status.question.cells if status.question else [situation.to_name or status.unnamed])
     light("missing", [*status.forbidden, *(fix.cell for fix in status.fixes if fix.do == "put")])
     light("wrong", (fix.cell for fix in status.fixes if fix.do == "lift"))

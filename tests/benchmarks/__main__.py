@@ -8,7 +8,18 @@ from pathlib import Path
 
 import click
 
-BENCHMARKS = ("lights", "pico", "scans", "reader", "idle", "footprint", "phones", "moves", "ageing")
+BENCHMARKS = (
+    "lights",
+    "landing",
+    "pico",
+    "scans",
+    "reader",
+    "idle",
+    "footprint",
+    "phones",
+    "moves",
+    "ageing",
+)
 
 
 @click.command()

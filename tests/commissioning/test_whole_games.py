@@ -92,8 +92,7 @@ def test_a_whole_game_with_the_leds_bytes_checked_at_a_code(make_rig, build, ord
     roles = players.state["lights"]
     assert {cell for cell, role in roles.items() if role == "code"} == code
     players.wait(0.05)
-    eventually(lambda: amber(rig.lit()) == code)
-    assert set(rig.lit()) == set(roles)
+    eventually(lambda: amber(rig.lit()) == code and set(rig.lit()) == set(roles))
     players.finish(turn)
     players.play(turn + 1)
     players.assert_east_has_won()

@@ -55,4 +55,4 @@ class Sensors:
         return [change.cell for change in self.changes if isinstance(change, kind)]
 
     def share_of_gold(self, cell):
-        return self.move(**{cell: 400}).wait(1).cells.shares(cell)["gold"] * 445 / 400
+        return self.move(**{cell: 400}).wait(1).cells._watchers[cell]._shown / 400
