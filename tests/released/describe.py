@@ -12,10 +12,10 @@ import firmware_bridge
 from firmware_bridge import rules
 from firmware_bridge.cli.main import main
 
-package = (
-    "setup" if Path(firmware_bridge.__file__).with_name("setup").joinpath("schema.py").exists() else "config"
-)
-load_settings = import_module(f"firmware_bridge.{package}.settings").load_settings
+ours = Path(firmware_bridge.__file__).parent
+package = next(name for name in ("settings", "config", "setup") if (ours / name / "schema.py").exists())
+loading = "loading" if package == "settings" else "settings"
+load_settings = import_module(f"firmware_bridge.{package}.{loading}").load_settings
 load_calibration = import_module(f"firmware_bridge.{package}.calibration").load_calibration
 
 

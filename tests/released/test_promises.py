@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored opens whole, and what it offered to programs is still there."""
+"""What each release stored opens whole, and what it offered to programs is still there."""
 
 import json
 import shutil
@@ -6,12 +6,13 @@ import shutil
 import pytest
 
 from tests.released.release import (
-    KEPT,
+    COMMITS,
+    KEPT_BY,
     Program,
     in_history,
     install,
+    keep_data_beside,
     look_around,
-    spend_an_evening,
     write_files,
 )
 
@@ -49,13 +50,14 @@ def test_a_loss_is_found_and_an_addition_is_none():
 
 
 @pytest.mark.parametrize("written", ["just now", "and kept"])
-def test_the_releases_files_open_whole(tmp_path, written):
+@pytest.mark.parametrize("version", COMMITS)
+def test_the_releases_files_open_whole(tmp_path, version, written):
     folder = tmp_path / "files"
     if written == "and kept":
-        shutil.copytree(KEPT, folder)
-    elif in_history():
+        shutil.copytree(KEPT_BY[version], folder)
+    elif in_history(version):
         folder.mkdir()
-        write_files(Program(folder, install(tmp_path)))
+        write_files(Program(folder, install(tmp_path, version)), version)
     else:
         pytest.skip("this clone has no history, so only the kept files are tried")
     seen, ours = seen_in(folder), Program(folder)
@@ -67,14 +69,18 @@ def test_the_releases_files_open_whole(tmp_path, written):
         now |= {"api": look_around(demo), "key": demo.key}
         record = demo.get("/api/games/1/record").text
         assert demo.play("e5-e4")["moves"] == [*seen["api"]["state"]["moves"], "e5-e4"]
-    del seen["evening"]
     assert list(lost(seen, now)) == []
     assert record.replace("touch: free\n", "") == (folder / "record.txt").read_text("utf-8")
     assert turns(now["replay"]["events"]) == turns(seen["replay"]["events"])
 
 
-def test_a_client_of_the_released_api_gets_the_same_answers(tmp_path):
-    seen = seen_in(KEPT)
-    with Program(tmp_path).demo() as demo:
-        now = {"evening": spend_an_evening(demo), "api": look_around(demo)}
-    assert list(lost({part: seen[part] for part in now}, now)) == []
+def test_a_backup_of_0_2_0_restores_whole(tmp_path):
+    kept, ours = KEPT_BY["0.2.0"], Program(tmp_path)
+    ours.run("init", "--build", "pico", "--platform", "6x6", "--config", "pico.toml")
+    keep_data_beside(tmp_path / "pico.toml")
+    ours.run("restore", kept / "backup.zip", "--config", "pico.toml")
+    seen = seen_in(kept)
+    assert list(lost(seen["boards"]["pico.toml"], ours.describe()["boards"]["pico.toml"])) == []
+    with ours.demo() as demo:
+        games = look_around(demo)
+    assert [list(lost(seen["api"][route], games[route])) for route in ("games/1", "games/2")] == [[], []]
