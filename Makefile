@@ -9,11 +9,12 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # The tools are compiled as they are first used. Without the cache, every process of a test would do it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help demo test test-vm test-pi test-emulator emulator test-kit kit lint bench fuzz life clean
+.PHONY: help demo test test-engines test-vm test-pi test-emulator emulator test-kit kit lint bench fuzz life clean
 
 help:
 	@echo "make demo    play on a simulated board, in a browser"
 	@echo "make test    run the tests"
+	@echo "make test-engines   try the page in WebKit and Firefox (see docs/installing.md)"
 	@echo "make test-emulator  run the firmware on an emulated Pico (needs Debian: see docs/serial-protocol.md)"
 	@echo "make test-kit       check the kit's board and parts (needs KiCad 6: see docs/kit.md)"
 	@echo "make kit     make the default kit's files and pictures again"
@@ -30,6 +31,10 @@ demo: $(VENV)/has-demo
 
 test: $(VENV)/has-test
 	$(BIN)/python -m pytest --numprocesses=4 --dist=worksteal $(ARGS)
+
+test-engines: $(VENV)/has-test-engines
+	xvfb-run --auto-servernum --server-args='-screen 0 1100x1100x24' \
+		$(BIN)/python -m pytest --numprocesses=2 tests/web/engines $(ARGS)
 
 test-emulator: emulator
 	$(BIN)/python -m pytest --numprocesses=2 --dist=worksteal tests/emulator $(ARGS)
@@ -82,7 +87,7 @@ $(VENV)/has-demo: pyproject.toml constraints.txt | $(VENV)/has-pip
 	$(INSTALL) --editable .
 	@touch $@
 
-$(VENV)/has-test $(VENV)/has-test-kit $(VENV)/has-lint $(VENV)/has-fuzz: $(VENV)/has-%: pyproject.toml constraints.txt | $(VENV)/has-pip
+$(VENV)/has-test $(VENV)/has-test-engines $(VENV)/has-test-kit $(VENV)/has-lint $(VENV)/has-fuzz: $(VENV)/has-%: pyproject.toml constraints.txt | $(VENV)/has-pip
 	$(INSTALL) --no-compile --editable '.[$*]'
 	@touch $@
 
