@@ -55,6 +55,6 @@ class HotspotDesk:
 @pytest.fixture
 def hotspot_desk(tmp_path, monkeypatch):
     desk = HotspotDesk(tmp_path / "hotspot")
-    monkeypatch.setattr("web.wifi.HOTSPOT_DESK", desk.path)
+    monkeypatch.setattr("web.networks.HOTSPOT_DESK", desk.path)
     with desk.pipe:
         yield desk

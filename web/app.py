@@ -18,12 +18,12 @@ from web.guards import (
     needs_key,
 )
 from web.key import TableKey
+from web.networks import add_networks
 from web.pairing import add_pairing
 from web.protocol import RefusedError, Table
 from web.replies import download, json_reply
 from web.setup import SetUp, add_set_up
 from web.streams import MAX_STREAMS, Streams, encode
-from web.wifi import add_wifi
 from web.words import translatable
 
 
@@ -44,7 +44,7 @@ def create_app(
     _add_history(app, table)
     _add_teaching(app, table)
     add_pairing(app, table, key, open_table, host)
-    add_wifi(app)
+    add_networks(app)
     add_backups(app, table)
     if set_up:
         add_set_up(app, table, set_up)

@@ -79,7 +79,13 @@ def reboot(guest, board):
 
 def change_to_the_hall_build(guest, board):
     """There is no /dev/vcio here, so the real rpi_ws281x fails to start."""
-    guest.run(f"rm /etc/maya-bridge/settings.*; {INSTALLER} --build hall")
+    # What the installer would change, without its minutes of pip. tests/systemd checks that it does.
+    guest.run(
+        "systemctl stop maya-bridge; rm /etc/maya-bridge/settings.*; "
+        "maya-bridge init --build hall --config /etc/maya-bridge/settings.toml; "
+        "install -D /bench/present/systemd/root.conf /etc/systemd/system/maya-bridge.service.d/root.conf; "
+        "systemctl daemon-reload; systemctl start maya-bridge"
+    )
     run = board.state()["run"]
     for _ in range(2):  # Each opens the LEDs anew.
         status, said = guest.attempt("maya-bridge doctor")
@@ -91,7 +97,13 @@ def change_to_the_hall_build(guest, board):
     said = guest.run(f"/opt/maya-bridge/venv/bin/python -c '{script}'")
     assert said.count("ws2811_init failed") == 2, said
     assert (board.state()["run"], guest.run("systemctl show -P NRestarts maya-bridge")) == (run, "0\n")
-    return "it stayed up as root while its LED driver could not start, and doctor named the missing device"
+    watch = f"source <(sed -n '/^stays_up/,/^}}/p' {INSTALLER}); stays_up"
+    guest.run(watch)
+    assert guest.attempt(f"(sleep 10; systemctl kill -s SEGV maya-bridge) & {watch}")[0] != 0
+    return (
+        "it stayed up as root while its LED driver could not start, doctor named the missing device, "
+        "and the installer's watch noticed a crash"
+    )
 
 
 def _is_well(state):
