@@ -72,10 +72,7 @@ class TablePairing:
                     tapping.expire(attempt, now - (clock - attempt.expires))
             passed = tapping.sift(now, readings)
             if tapping.over:
-                self._tapping = None
-                if tapping.false_alarm:
-                    self._rest = min(2 * self._rest or REST, LONGEST_REST)
-                    self._alarmed_at = self._touched_at = self._clock()
+                self._finish(tapping)
             return passed
 
     def begin(self, phone: str) -> Json:
@@ -83,6 +80,10 @@ class TablePairing:
         state = self._snapshot()
         with self._lock:
             now = self._clock()
+            if self._tapping and self._tapping.outdated:
+                if self._tapping.paused:
+                    raise _refusal(409, "pairing.offline")
+                self._finish(self._tapping)
             self._check_rest(now)
             tapping = self._tapping or self._new_tapping(state)
             others = [
@@ -106,6 +107,13 @@ class TablePairing:
                 if in_time and hmac.compare_digest(offered, attempt.ticket.encode()):
                     return self._progress(attempt)
         return None
+
+    def _finish(self, tapping: Tapping) -> None:
+        tapping.end("interrupted", tapping.waiting)
+        self._tapping = None
+        if tapping.false_alarm:
+            self._rest = min(2 * self._rest or REST, LONGEST_REST)
+            self._alarmed_at = self._touched_at = self._clock()
 
     def _new_tapping(self, state: Json) -> Tapping:
         if not self._board or not self._levels or state["phase"] == "offline":

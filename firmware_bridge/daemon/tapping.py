@@ -93,6 +93,11 @@ class Tapping:
         """Whether it stopped the table for what seems to have been a turn. A turn has at most one tap."""
         return self.begun and not self.paired and self._lifts < 2
 
+    @property
+    def outdated(self) -> bool:
+        """Whether stones have been played since the start, so that no new tap could be told from them."""
+        return bool(self.down) and (self._playing or bool(self._tap and not self.paused))
+
     def admit(self, tries: list[Try]) -> None:
         self.waiting, self._late = tries, set()
 

@@ -54,6 +54,21 @@ def assert_no_turn_was_ever_seen(rig):
     assert {move for report in rig.reports for move in report.view.state["moves"]} == {"red@c3"}
 
 
+def test_a_try_that_begins_just_after_a_turn_takes_no_notice_of_that_stone():
+    rig = Rig()
+    rig.put("red", others(rig, ask(rig))[0])
+    asked = ask(rig, "family")
+    tap(rig, *asked["cells"])
+    assert (status(rig, asked), len(rig.wait(5).state["moves"])) == ("paired", 1)
+
+
+def test_a_request_does_not_end_a_try_whose_first_tap_is_landing(rig):
+    asked = ask(rig, "family")
+    rig.command("sim", put="blue", cell=asked["cells"][0]).wait(0.2)
+    ask(rig)
+    assert status(rig.wait(0.5), asked) == "waiting"
+
+
 @pytest.mark.parametrize("seconds", [0.3, 1, 2.5])
 def test_the_taps_pair_and_play_no_turn(rig, seconds):
     asked = ask(rig)
