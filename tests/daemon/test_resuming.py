@@ -42,6 +42,11 @@ class CasualThinker:
         return answer
 
 
+def errands(state):
+    """Without where a stone is to come from: one that was in a hand is in the reserve by the next start."""
+    return [(fix["do"], fix["cell"], fix["stone"]) for fix in state["fixes"]]
+
+
 @pytest.mark.parametrize(("kind", "seed"), [("linear", 0), ("presence", 1)])
 def test_every_sitting_of_meddled_games_is_resumed(tmp_path, monkeypatch, kind, seed):
     monkeypatch.setattr(searches, "_new_thinker", CasualThinker)
@@ -50,19 +55,17 @@ def test_every_sitting_of_meddled_games_is_resumed(tmp_path, monkeypatch, kind, 
         rig.wait(chance.uniform(10, 60))
         with suppress(BridgeError):
             rig.command(name, **body)
-    states = {report.view.sitting: report.view.state for report in rig.reports}
-    assert any(sitting.unfinished for sitting in states)
-    assert any(sitting.previous for sitting in states)
-    for sitting, _ in groupby(report.view.sitting for report in rig.reports):
+    views = groupby((report.view for report in rig.reports), lambda view: view.sitting)
+    states = [(sitting, [*alike][-1].state) for sitting, alike in views]
+    assert any(sitting.unfinished for sitting, _ in states)
+    assert any(sitting.previous for sitting, _ in states)
+    for sitting, _ in states:
         with closing(Store(tmp_path)) as store:
             save(store, sitting)
         with closing(Store(tmp_path)) as store:
             assert (store.sitting, store.notice) == (sitting, None)
-    for sitting, state in states.items():
+    for sitting, state in states:
         resumed = Rig(sitting, kind).state
-        assert (resumed["moves"], resumed["players"], resumed["fixes"]) == (
-            state["moves"],
-            state["players"],
-            [],
-        )
+        assert (resumed["moves"], resumed["players"]) == (state["moves"], state["players"])
+        assert errands(resumed) == (errands(state) if sitting.way_back else [])
         assert (resumed["phase"] == "taking") == bool(sitting.unfinished)
