@@ -249,9 +249,14 @@ class Evening(Family):
         self.calibrate(redo)
 
     def abandon_a_calibration(self):
-        self.calibrate("all", acts=self.chance.randrange(6))
+        self.calibrate("all", acts=self.chance.randrange(8))
         if self.chance.random() < 0.9:
             self.close_set_up()
+        else:
+            self.home.wait(3, step=0.01)  # A measurement that has begun counts its scans.
+        if self.chance.random() < 0.4:
+            self.obey()
+            self.recalibrate()
 
     def change_the_set(self):
         chance, built = self.chance, self.home.built.platform
@@ -303,6 +308,33 @@ class Evening(Family):
         ):
             self.tell(f"that is backup {len(self.backups)}")
             self.backups.append(Backup(reply.body, self.witness.accounts[0].copy()))
+
+    def restore_an_older_set(self):
+        """The settings and the games both differ, and the power fails on the way."""
+        for step in (self.back_up, self.play, self.change_the_set):
+            self.obey()
+            step()
+        if self.backups and not self.changing_files:
+            self.home.writes_until_cut = self.chance.randrange(14)
+            self._restore(self.backups[-1], games_only=False)
+            self.obey()
+            self.audit()
+
+    def back_up_with_damaged_settings(self):
+        """With no good copy to fall back on, the backup must say what it lacks."""
+        home, sound = self.home, self.home.settings_path.read_text()
+        with self.alone():
+            home.cut_power()
+            home.settings_path.write_text(sound.replace("build =", "biuld ="))
+            for copy in home.data.glob("board/last-good*"):
+                copy.unlink()
+            home.switch_on()
+            reply = self.ask("backup")
+            if "settings.toml" not in _unzipped(reply.body) and "X-Backup-Notes" not in dict(reply.headers):
+                raise BrokenError("in force", "the backup lacks the settings, and does not say so")
+            self.tell("the settings are mended")
+            home.settings_path.write_text(sound)
+            home.wait(3)
 
     def restore(self):
         if not self.backups:
@@ -357,15 +389,25 @@ class Evening(Family):
         """A bit flips in the database. Anything may be lost by it, but not the way back to play."""
         self.tell("== the card rots")
         self.witness.believes = False
-        self.home.shut_down()
-        sound = (self.home.data / "games.db").read_bytes()
-        sound = re.sub(
-            rb"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d", b"2026-01-01T19:00:00", sound
-        )  # No seed gives these.
-        in_use = [found.start() for found in re.finditer(rb"[^\0]", sound) if found.start() >= 4096]
+        self.home.writes_until_cut = math.inf
+        before = self._database()
+        self.home.switch_on()
+        self.command("brightness", level=0.7)
+        self.choose()
+        sound = self._database()
+        pages = [range(start, start + 4096) for start in range(4096, len(sound), 4096)]
+        in_use = [[place for place in page if sound[place]] for page in pages]
+        # Half of the flips fall on what was written last.
+        in_use += [[n for n, (old, new) in enumerate(zip(before, sound, strict=False)) if old != new]] * len(
+            pages
+        )
         for _ in range(6):
             self.home.shut_down()
-            flipped, place, bit = bytearray(sound), self.chance.choice(in_use), self.chance.randrange(8)
+            place, bit = (
+                self.chance.choice(self.chance.choice([*filter(None, in_use)])),
+                self.chance.randrange(8),
+            )
+            flipped = bytearray(sound)
             flipped[place] ^= 1 << bit
             self.tell(f"a bit flips in {sound[place - 20 : place]} {flipped[place : place + 10]}")
             (self.home.data / "games.db").write_bytes(flipped)
@@ -374,6 +416,12 @@ class Evening(Family):
             self.audit()
         if all(stone in MAGNETS for stone in (*self.setup["east"], *self.setup["west"])):
             self.obey()
+
+    def _database(self):
+        """With the same time on every game, since no seed gives that."""
+        self.home.shut_down()
+        saved = (self.home.data / "games.db").read_bytes()
+        return re.sub(rb"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d", b"2026-01-01T19:00:00", saved)
 
     # Pairing
 
@@ -466,6 +514,8 @@ _ACTIVITIES = {
     Evening.change_the_set: 2,
     Evening.back_up: 2,
     Evening.restore: 3,
+    Evening.restore_an_older_set: 0.6,
+    Evening.back_up_with_damaged_settings: 0.2,
     Evening.pair: 1.5,
     Evening.play_while_a_stranger_asks_to_pair: 1.5,
     Evening.pair_after_a_stranger_has_failed: 0.3,

@@ -36,6 +36,7 @@ class Family:
         self.changing_files = False
         self.left_calibrating = False
         self._aiming_at, self._tapped_at = None, -math.inf
+        self._last_removed = None
         self.first_cells = set()
         """Those that a phone without the key has been told to tap first."""
         self._slip = self._slipped = False
@@ -156,6 +157,7 @@ class Family:
 
     def remove(self, cell):
         self.witness.removed.add(cell)
+        self._last_removed = cell
         stone = self.home.stones.get(cell)
         self.lift(cell)
         if stone not in (GOLD, None):
@@ -301,8 +303,11 @@ class Family:
         return sorted(self.home.stones.keys() & lit)
 
     def _answer(self, question):
-        """Any answer is a yes to what it says, so they need not remember what they did."""
+        """They know a removal from a step. Otherwise they may give any answer, and so confirm it."""
         options = [n for n, it in enumerate(question["options"]) if it["message"]["key"] not in _FALSE]
+        if self._last_removed in question["cells"]:
+            keys = [option["message"]["key"] for option in question["options"]]
+            options = [keys.index("option.removed")] if "option.removed" in keys else options
         self.witness.confirmed.update(question["cells"])
         self.command("answer", question=question["id"], option=self.chance.choice([options[0], *options]))
         self.home.wait(0.3)

@@ -58,6 +58,7 @@ class Reply(NamedTuple):
     status: int
     """0 if the board was off, or went off."""
     body: bytes = b""
+    headers: tuple = ()
 
     @property
     def json(self):
@@ -198,6 +199,7 @@ class Home:
             stack.enter_context(patch.object(secrets, "SystemRandom", lambda: draws))
             stack.enter_context(patch.object(secrets, "choice", draws.choice))
             stack.enter_context(patch.object(searches, "_new_thinker", lambda: _Thinker(draws)))
+            stack.enter_context(patch.dict(os.environ, MAYA_BRIDGE_DATA=str(self.data)))
             stack.enter_context(patch.object(os, "fsync", lambda _: self._writing()))
             stack.enter_context(patch.object(os, "replace", renaming))
             try:
@@ -364,9 +366,9 @@ class Home:
             "wsgi.input": io.BytesIO(raw),
             "wsgi.url_scheme": "http",
         }
-        statuses = []
-        with suppress(_PowerCut), closing(_app(_SERVED)(environ, lambda it, _: statuses.append(it))) as parts:
-            return Reply(int(statuses[0][:3]), b"".join(parts))
+        heads = []
+        with suppress(_PowerCut), closing(_app(_SERVED)(environ, lambda *head: heads.append(head))) as parts:
+            return Reply(int(heads[0][0][:3]), b"".join(parts), tuple(heads[0][1]))
         if self.daemon is daemon:
             self._keep_files_as_they_are()
         return Reply(0)
