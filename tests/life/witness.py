@@ -229,6 +229,9 @@ class Witness:
             raise BrokenError(
                 "nothing lost", f"{told.moves[same:]} was taken back, and nobody asked for that"
             )
+        for text in told.moves[same:] if self.confirmed else ():
+            if ":" not in text and text != "pass":  # An answer has reopened it.
+                self.overtaken.add(Move.parse(text).target)
         if told.result and result != told.result:
             if not self._may("undo", "carry-on"):
                 raise BrokenError("nothing lost", f"the result {told.result} became {result}")
