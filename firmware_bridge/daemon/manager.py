@@ -41,12 +41,15 @@ RETRY_SECONDS = 2.0
 PATIENCE = 10.0
 """Seconds for which a request waits for its turn."""
 _PATIENCE_ONCE_BEGUN = 120.0
+_LAST_ANSWERS = 0.5
+"""Seconds for which the page stays where it is, once the settings name another address."""
 
 T = TypeVar("T")
 Job: TypeAlias = Generator[Callable[[], Any], Any, T]
 Wait: TypeAlias = Callable[[Future[Any], float], bool]
 """Waits for the future, for at most so many seconds, and says whether it is done."""
 
+_IN_USE = (State.PLAYING, State.CALIBRATING)
 _CALIBRATING = Message("hardware.calibrating")
 _RESTORING = Message("hardware.restoring")
 _CHANGING = Message("hardware.changing")
@@ -263,17 +266,30 @@ class Manager:
         return outcome.result()
 
     def _choose(self, desk: "SetupDesk", body: Json) -> Job[Json]:
+        """It does not wait for the hardware to open: a Pico with no firmware takes seconds to fail."""
         yield partial(desk.choose, self.survey, body)
-        yield from self._review()
+        yield from self._let_go_if_outdated()
+        if not (self.state in _IN_USE or self._moved):
+            self._show(self._condition.status, self._condition.prompt)
+            self._review_due = self.now
         return desk.state(self.now, self.survey)
 
     def _review(self) -> Job[None]:
         """Brings the board's use into line with the files, and with what Set-up wants."""
         self._review_due = math.inf
+        if self._moved:
+            self._on_moved()
+            return
+        yield from self._let_go_if_outdated()
+        if self.state in _IN_USE:
+            self._plan_review()
+        else:
+            yield from self._open()
+
+    def _let_go_if_outdated(self) -> Job[None]:
+        # The workshop writes to the files, so they are read after it is closed.
         if self.state is State.CALIBRATING and not self._lending():
-            yield from self._let_go(
-                "calibrating", _CALIBRATING
-            )  # First, as the workshop writes to the files.
+            yield from self._let_go("calibrating", _CALIBRATING)
         before = self.survey
         yield from self._read_files()
         if self.state is State.PLAYING and self._lending():
@@ -283,16 +299,11 @@ class Manager:
         elif self.state is State.CALIBRATING and self._desk and not self._desk.fits(self.survey):
             yield from self._let_go("calibrating", _CALIBRATING)
             yield from self._read_files()
-        if self.state in (State.PLAYING, State.CALIBRATING):
-            self._plan_review()
-        else:
-            yield from self._open()
 
     def _read_files(self) -> Job[None]:
         before, self.survey = self.survey, (yield self._source.survey)
         if (before.data, before.listening) != (self.survey.data, self.survey.listening):
-            self._moved = True
-            self._on_moved()
+            self._moved, self._review_due = True, self.now + _LAST_ANSWERS
 
     def _let_go(self, status: Status, prompt: Message) -> Job[None]:
         release = self._withdraw()
@@ -347,6 +358,9 @@ class Manager:
     ) -> None:
         """The only way to another state. The status and the prompt are what phones are told of it."""
         self.state = TRANSITIONS[self.state][event]
+        self._show(status, prompt, board)
+
+    def _show(self, status: Status, prompt: Message | None, board: Board = _NO_BOARD) -> None:
         before, self._condition = self._condition, Condition(status, prompt, self.survey.warnings)
         if self.state is not State.RESTORING and self._seated != (self.survey.house, board):
             self._seat(board)

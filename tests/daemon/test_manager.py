@@ -141,3 +141,18 @@ def test_the_hardware_is_not_blamed_while_cells_are_tapped_to_pair():
     rig.command("sim", put="red", cell=rig.page.pairing.begin("a phone")["cells"][0]).wait(0.6)
     state = rig.page.snapshot()
     assert (state["phase"], state["hardware"]) == ("offline", {"status": "ready"})
+
+
+def test_settings_are_in_force_and_answered_before_the_hardware_is_tried_again(tmp_path):
+    source = NewBoard(Setup(), linear=True, data=tmp_path, port=0)
+    daemon = Daemon(source, pytest.fail, pytest.fail, stay=True)
+    source.open_board = pytest.fail
+    with closing(daemon.store):
+        answer = daemon.manager.set_up("settings", {"game.platform": "4x4"})
+        for scan in range(1, 100):
+            if not answer.done():
+                daemon.manager.scan(scan / 100)
+                for work in daemon.background.values():
+                    work.step(scan / 100)
+    assert answer.result(0)["board"]["choices"]["game.platform"] == "4x4"
+    assert daemon.table.snapshot()["setup"]["platform"] == "4x4"
