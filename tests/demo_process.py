@@ -129,7 +129,7 @@ class Demo:
         return request(self.port, method, path, body, headers)
 
     def get(self, path):
-        return self.request("GET", path)
+        return self.request("GET", path, headers={"Authorization": f"Bearer {self.key}"})
 
     def post(self, path, body=None):
         headers = {"Authorization": f"Bearer {self.key}", "Content-Type": "application/json"}

@@ -18,6 +18,8 @@ UPLOAD_PATH = "/api/restore"
 MAX_UPLOAD_BYTES = 16 * 2**20
 NO_KEY = translatable("This takes the table key, which `maya-bridge pair` shows.")
 _OWNERS_ROUTES = ("setup", "backup", "restore", "rename", "forget", "wifi")
+_STORED = ("games", "standings", "people", "trace")
+"""They hold children's names, and the hours when they were at home."""
 
 SECURITY_HEADERS = {
     "Content-Security-Policy": (
@@ -29,11 +31,12 @@ SECURITY_HEADERS = {
 
 
 def needs_key(request: Request, open_table: bool) -> bool:
-    """An open table lets anyone play, but not set up, back up or restore. Anyone may ask to pair."""
+    """Anyone may watch, and ask to pair. An open table also lets anyone play, and see what is stored."""
     route = request.path.removeprefix("/api/").partition("/")[0]
     if route in _OWNERS_ROUTES:
         return True
-    return request.method == "POST" and not open_table and request.path != "/api/pairing"
+    changes = request.method == "POST" and request.path != "/api/pairing"
+    return (changes or route in _STORED) and not open_table
 
 
 def carries_key(request: Request, key: TableKey) -> bool:

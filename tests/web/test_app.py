@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import socket
 
 import pytest
@@ -159,7 +160,26 @@ def test_an_open_table_needs_no_key_and_gives_none_away(client_of, staged):
     assert staged.commands == [("undo", {})]
 
 
-def test_history_and_downloads(client, staged):
+def test_a_watcher_sees_the_live_table_and_nothing_that_is_stored(client_of, paired):
+    closed, opened = client_of(), client_of(open_table=True)
+    rules = [rule for rule in closed.application.url_map.iter_rules() if "GET" in rule.methods]
+    paths = {re.sub("<.*>", "1", rule.rule) for rule in rules if rule.rule.startswith("/api/")}
+    public = {path for path in paths if closed.head(path).status_code != 401}
+    assert public == {"/api/state", "/api/events", "/api/moves", "/api/exercises", "/api/access"}
+    for path in ("/api/games", "/api/standings", "/api/people", "/api/trace"):
+        assert (closed.get(path, headers=paired).status_code, opened.get(path).status_code) == (200, 200)
+
+
+@pytest.mark.parametrize("command", ["rename", "forget"])
+def test_history_is_changed_only_with_the_key_even_at_an_open_table(client_of, paired, staged, command):
+    client = client_of(open_table=True)
+    assert (client.post(f"/api/{command}", json={}).status_code, staged.commands) == (401, [])
+    assert client.post(f"/api/{command}", json={}, headers=paired).status_code == 200
+    assert staged.commands == [(command, {})]
+
+
+def test_history_and_downloads(client_of, staged):
+    client = client_of(open_table=True)
     staged.games = [{"number": 2}, {"number": 1}]
     assert client.get("/api/games?before=2").json == {"games": [{"number": 1}], "more": False}
     assert client.get("/api/games/2").json == {"number": 2}
@@ -181,8 +201,8 @@ def test_history_and_downloads(client, staged):
         ("/page/../key.py", 404),
     ],
 )
-def test_errors_are_json(client, path, status):
-    reply = client.get(path)
+def test_errors_are_json(client, paired, path, status):
+    reply = client.get(path, headers=paired)
     assert reply.status_code == status
     assert reply.json["error"]
 

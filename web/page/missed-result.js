@@ -1,7 +1,7 @@
 // Finds a result that came and went while this phone was asleep.
 
 import { request } from "./api.js";
-import { update } from "./live.js";
+import { live, mayPlay, update } from "./live.js";
 import { recall, remember } from "./memory.js";
 
 /** The past game whose result this phone never showed, until the player has read it. */
@@ -18,6 +18,7 @@ export async function watchResults(state, afterBreak) {
   if (next !== awaited) remember("awaitedGame", next);
   if (state.result) missedGame = null;
   if (!afterBreak || state.result || awaited === null || state.game <= awaited) return;
+  if (live.access.known ? !mayPlay() : !recall("key")) return;
   const { games } = await request("games").catch(() => ({ games: [] }));
   missedGame = games.find(({ number, result }) => result && number >= awaited) ?? null;
   update();

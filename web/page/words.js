@@ -87,3 +87,10 @@ export function endingInWords({ result, players, remaining = {} }) {
 
 export const scoreInWords = (players) =>
   SIDES.map((side) => `${nameOf(players, side)} ${players[side].points}`).join(", ");
+
+export const seriesWinInWords = (players, side) =>
+  t("{name} wins the series, {points} to {against}", {
+    name: nameOf(players, side),
+    points: players[side].points,
+    against: players[other(side)].points,
+  });

@@ -4,6 +4,7 @@ import { ask, command } from "../api.js";
 import { button, html, setChildren } from "../dom.js";
 import { icon } from "../icons.js";
 import { t, tn } from "../language.js";
+import { mayPlay } from "../live.js";
 import { heading, keyed, note } from "../sheets/controls.js";
 import { closeSheet, openSheet } from "../sheets/sheet.js";
 import { turnSoundOn } from "../sound.js";
@@ -21,7 +22,7 @@ export const learnSheet = {
   facts: ({ game, result, exercise }) => [game, result, exercise?.id, exercise?.stage === "solved"],
   build({ exercise }) {
     const body = html("div", { class: "stack" });
-    Promise.all([ask("exercises"), ask("games")]).then(([syllabus, history]) => {
+    Promise.all([ask("exercises"), mayPlay() ? ask("games") : { games: [] }]).then(([syllabus, history]) => {
       if (syllabus && history) setChildren(body, lesson(syllabus), review(history.games[0]), puzzles(syllabus));
     });
     return [exercise?.id && keyed(button(t("Leave, and go back to the game"), begin(null))), body];

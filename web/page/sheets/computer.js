@@ -2,8 +2,10 @@ import { command } from "../api.js";
 import { html } from "../dom.js";
 import { t } from "../language.js";
 import { LEVELS, levelInWords } from "../learn/levels.js";
-import { update } from "../live.js";
+import { betweenGames, live, update } from "../live.js";
+import { nameOf } from "../words.js";
 import { choice, heading, keyed, note, onOrOff } from "./controls.js";
+import { confirmFirst } from "./sheet.js";
 
 const SEATS = [
   [null, t("Nobody")],
@@ -26,7 +28,7 @@ export const computerSheet = {
     };
     return keyed(
       heading(t("The computer plays for")),
-      choice(t("The computer plays for"), SEATS, side, (chosen) => command("computer", { side: chosen, level })),
+      choice(t("The computer plays for"), SEATS, side, seat),
       note(t("The lights and this page show its turn, and you move its stones for it. East begins.")),
       heading(t("Level")),
       html("div", { class: "levels" }, choice(t("Level"), LADDER, level, chooseLevel)),
@@ -36,3 +38,14 @@ export const computerSheet = {
     );
   },
 };
+
+function seat(side) {
+  const { players } = live.state;
+  const send = () => command("computer", { side, level });
+  if (!side || betweenGames(live.state) || players[side].computer) return send();
+  confirmFirst(
+    t("Shall the computer take over from {name}?", { name: nameOf(players, side) }),
+    t("This game counts for whoever plays most of it."),
+    [[t("Take over"), send]],
+  );
+}

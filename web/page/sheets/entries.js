@@ -12,6 +12,7 @@ export const howToPlay = lazySheet(
 export const players = lazySheet(
   t("Players and colours"),
   async () => (await import("./players.js")).playersSheet,
+  "sheets/people.css",
 );
 export const computer = lazySheet(
   t("Computer and help"),
@@ -22,6 +23,7 @@ const pastGames = lazySheet(
   t("History"),
   async () => (await import("./history.js")).historySheet,
   "learn/learn.css",
+  "sheets/people.css",
 );
 export const learn = lazySheet(
   t("Learn"),

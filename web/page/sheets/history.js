@@ -3,22 +3,30 @@ import { button, html } from "../dom.js";
 import { icon } from "../icons.js";
 import { language, t, tn } from "../language.js";
 import { standings } from "../learn/standings.js";
-import { live } from "../live.js";
-import { endingInWords, nameOf, resultInWords, scoreInWords } from "../words.js";
+import { live, mayPlay } from "../live.js";
+import { endingInWords, nameOf, resultInWords, scoreInWords, seriesWinInWords } from "../words.js";
 import { heading, note } from "./controls.js";
+import { pairing } from "./entries.js";
 import { gameSheet } from "./past-game.js";
+import { peopleSheet } from "./people.js";
 import { openSheet } from "./sheet.js";
 
 let oldestAskedFor = Infinity;
 
 export const historySheet = {
-  facts: (state) => [state.game, state.result, state.moves.length > 0, state.players, live.current],
+  facts: (state) => [state.game, state.result, state.moves.length > 0, state.players, live.current, state.run],
   build(state) {
+    if (!mayPlay()) {
+      return [
+        note(t("Past games are private: they say who played, and when. Pair this phone to see them.")),
+        button(t("Pair a phone"), () => openSheet(pairing), { class: "primary" }),
+      ];
+    }
     const list = html("div", { class: "entries games" });
     const inPlay = !state.result && !state.exercise?.id && state.moves.length > 0 ? state.game : null;
     if (inPlay) list.append(entry(inPlay, t("This game"), t("Game {number}, being played", { number: inPlay })));
     addPage(list, "games", inPlay);
-    return [standings(), list];
+    return [standings(), button(t("People"), () => openSheet(peopleSheet)), list];
   },
 };
 
@@ -30,6 +38,7 @@ async function addPage(list, path, inPlay, series) {
     // The newest game of a series has its score.
     const score = scoreInWords(game.players);
     if (game.series !== series) list.append(heading(t("Series {number}: {score}", { number: game.series, score })));
+    if (game.series_winner) list.append(html("p", { class: "note champion" }, seriesWinInWords(game.players, game.series_winner)));
     series = game.series;
     list.append(entry(game.number, resultInWords(game), details(game)));
   }

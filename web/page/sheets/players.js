@@ -1,22 +1,35 @@
-import { command } from "../api.js";
-import { button, html } from "../dom.js";
+import { ask, command } from "../api.js";
+import { button, html, setChildren } from "../dom.js";
 import { t } from "../language.js";
-import { betweenGames, live, seating } from "../live.js";
+import { betweenGames, live, mayPlay, seating } from "../live.js";
 import { stoneIcon } from "../stones.js";
 import { toast } from "../toast.js";
 import { SIDES, capital, codeOf, nameOf, other, scoreInWords, sideName, stoneName } from "../words.js";
-import { field, form, heading, keyed, note, row } from "./controls.js";
+import { choice, field, form, heading, keyed, note, onOrOff, row } from "./controls.js";
+import { LONGEST_NAME, nameKey } from "./people.js";
 import { confirmFirst } from "./sheet.js";
 
-const LONGEST_NAME = 40;
+const TARGETS = [5, 10, 15, 25];
+const PEOPLE_OFFERED = 8;
+/** Long enough for the tap that took the focus away to land first. */
+const SAVE_AFTER = 500;
+
+let namesForm;
+let saving = Promise.resolve(true);
+/** As the board last gave them, so that the sheet does not jump whenever it is built again. */
+let knownPeople = [];
 
 export const playersSheet = {
-  facts: (state) => [seating(state).players, seating(state).setup, betweenGames(state)],
+  facts: (state) => [seating(state).players, seating(state).setup, betweenGames(state), state.series],
   build(state) {
     const { players, setup } = seating(state);
     const disabled = !betweenGames(state) && "";
     return keyed(
       names(players),
+      note(
+        t("Another name seats another person. Everybody keeps their own points. To correct a name, open People in History."),
+        !betweenGames(state) && ` ${t("This game counts for whoever plays most of it.")}`,
+      ),
       heading(t("Sides and colours")),
       note(
         betweenGames(state)
@@ -24,10 +37,14 @@ export const playersSheet = {
           : t("These can be changed between games."),
       ),
       row(SIDES.map((side) => codeChooser(setup, players, side, disabled))),
-      button(t("Swap sides"), () => command("swap"), { disabled }),
+      button(t("Swap sides"), () => withNamesSaved("swap"), { disabled }),
       heading(t("Series")),
       html("p", null, scoreInWords(players)),
       button(t("New series"), newSeries),
+      heading(t("Points to win the series")),
+      targets(state.series.target),
+      onOrOff(t("Take turns to begin"), state.series.alternate, (alternate) => withNamesSaved("series", { alternate })),
+      note(t("East always begins, so you then change sides after each game.")),
     );
   },
 };
@@ -36,15 +53,67 @@ function names(players) {
   const name = (side) =>
     field(sideName(side), {
       name: side,
-      value: players[side].name,
+      value: players[side].computer ? nameOf(players, side) : players[side].name,
       maxlength: LONGEST_NAME,
       disabled: Boolean(players[side].computer) && "",
+      onblur: () => setTimeout(() => isTyping() || saveNames(), SAVE_AFTER),
     });
-  return form(
-    async (values) => (await command("players", values)) && toast(t("The names are saved.")),
-    row(SIDES.map(name)),
-    html("button", { class: "primary" }, t("Save names")),
+  const offers = row();
+  const offer = () => setChildren(offers, SIDES.map((side) => peopleFor(players, side)));
+  offer();
+  if (mayPlay()) {
+    ask("people").then((answer) => {
+      if (!answer || String(answer.people) === String(knownPeople)) return;
+      knownPeople = answer.people;
+      offer();
+    });
+  }
+  namesForm = form(saveNames, row(SIDES.map(name)), offers, html("button", { class: "primary" }, t("Save names")));
+  return namesForm;
+}
+
+function peopleFor(players, side) {
+  const seated = SIDES.map((seat) => nameKey(players[seat].name));
+  const people = knownPeople.filter((name) => !seated.includes(nameKey(name))).sort((a, b) => a.localeCompare(b));
+  const recent = people.filter((name) => knownPeople.indexOf(name) < PEOPLE_OFFERED + SIDES.length);
+  const seat = (name) => () => {
+    namesForm.elements[side].value = name;
+    saveNames();
+  };
+  const label = (name) => ({ "aria-label": t("{name} plays {side}", { name, side: sideName(side) }) });
+  const offered = players[side].computer ? [] : recent;
+  return html(
+    "div",
+    { class: "known" },
+    offered.map((name) => button(html("span", { dir: "auto" }, name), seat(name), label(name))),
   );
+}
+
+const isTyping = () => document.activeElement.matches("#sheet[open] input") && namesForm.isConnected;
+
+/** Sends what has been typed. False if the table refused it. */
+function saveNames() {
+  const typed = SIDES.map((side) => namesForm.elements[side]).filter((it) => it.value !== it.defaultValue);
+  if (!typed.length) return saving;
+  const values = Object.fromEntries(typed.map(({ name, value }) => [name, value]));
+  const before = typed.map((it) => it.defaultValue);
+  for (const it of typed) it.defaultValue = it.value;
+  saving = command("players", values).then((saved) => {
+    if (saved) toast(t("The names are saved."));
+    else typed.forEach((it, index) => (it.defaultValue = before[index]));
+    saving = Promise.resolve(true);
+    return saved;
+  });
+  return saving;
+}
+
+/** Typed names are meant for the seats as they are now, so they go first. */
+const withNamesSaved = async (name, body) => (await saveNames()) && command(name, body);
+
+function targets(target) {
+  const points = [...new Set([...TARGETS, target ?? TARGETS[0]])].sort((a, b) => a - b);
+  const options = [[null, t("No end")], ...points.map((number) => [number, number])];
+  return choice(t("Points to win the series"), options, target, (chosen) => withNamesSaved("series", { target: chosen }));
 }
 
 function codeChooser(setup, players, side, disabled) {
@@ -67,7 +136,7 @@ function chooseColour(setup, side, old) {
   const exchange = (chosen) => {
     const swapped = (colour) => (colour === old ? chosen : colour === chosen ? old : colour);
     const { east, west } = seating(live.state).setup;
-    command("colours", { east: east.map(swapped), west: west.map(swapped) });
+    withNamesSaved("colours", { east: east.map(swapped), west: west.map(swapped) });
   };
   const others = [...setup[other(side)], ...setup[side]].filter((colour) => colour !== old);
   const choices = others.map((colour) => [
@@ -78,6 +147,6 @@ function chooseColour(setup, side, old) {
 }
 
 function newSeries() {
-  const choices = [[t("Start a new series"), () => command("new-series")]];
+  const choices = [[t("Start a new series"), () => withNamesSaved("new-series")]];
   confirmFirst(t("Start a new series?"), t("Both scores go back to 0. This cannot be undone."), choices);
 }

@@ -23,7 +23,7 @@ let placeToKeep = 0;
 export function startSheets() {
   setChildren(byId("sheet-back"), icon("back"));
   setChildren(byId("sheet-close"), icon("close"));
-  byId("sheet-back").onclick = () => turnTo(() => stack.pop());
+  byId("sheet-back").onclick = goBack;
   byId("sheet-close").onclick = closeSheet;
   dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
   setAttributes(byId("sheet-back"), { "aria-label": t("Back") });
@@ -38,7 +38,7 @@ export function startSheets() {
 
 function closeTop() {
   if (box.open) box.close();
-  else if (stack.length > 1) turnTo(() => stack.pop());
+  else if (stack.length > 1) goBack();
   else closeSheet();
 }
 
@@ -52,6 +52,8 @@ export function openSheet(sheet) {
   if (stack.length) scrolledBelow[stack.length - 1] = body.scrollTop;
   turnTo(() => stack.push(sheet));
 }
+
+export const goBack = () => turnTo(() => stack.pop());
 
 export const closeSheet = () => dialog.close();
 

@@ -5,7 +5,7 @@ import { t } from "../language.js";
 import { live } from "../live.js";
 import { standingNews, toldEvents } from "../news.js";
 import { stoneIcon } from "../stones.js";
-import { endingInWords, nameOf, resultInWords, stoneName } from "../words.js";
+import { endingInWords, nameOf, resultInWords, seriesWinInWords, stoneName } from "../words.js";
 
 const LARGEST_SCALE = 1.2;
 const SMALLEST_SCALE = 0.55;
@@ -54,8 +54,12 @@ function wordsFor(state) {
   }
   if (showsResult(state)) {
     const clear = t("Clear the platform and empty the chamber: 6 + 3 gold + 6 each.");
-    return [resultInWords(state), `${endingInWords(state)}. ${clear}`];
+    const { winner, alternate } = state.series;
+    const next = alternate && !state.next_game.chosen ? `${clear} ${t("Change sides for the next game.")}` : clear;
+    if (winner) return [seriesWinInWords(players, winner), `${resultInWords(state)}. ${next}`];
+    return [resultInWords(state), `${endingInWords(state)}. ${next}`];
   }
+  if (phase === "over" && state.series.winner) return [prompt, `${seriesWinInWords(players, state.series.winner)}.`];
   if (phase === "over") return [prompt, t("Last game: {result}.", { result: resultInWords(state) })];
   if (phase === "taking") return [prompt, t("{name} completed a code.", { name: nameOf(players, turn) })];
   const news = question ?? (phase === "playing" ? standingNews(state) : null);

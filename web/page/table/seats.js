@@ -10,8 +10,8 @@ import { FULL_SET, capital, codeOf, nameOf, other, sideName, stoneName } from ".
 
 const seatedSides = () => ({ near: preferences.seat, far: other(preferences.seat) });
 
-/** Once the platform is clear, the seats show the game to come. */
-const seatedGame = (state) => (state.next_game?.ready ? state.next_game : state);
+/** Once the platform is clear, or the players have changed anything for it, the seats show the game to come. */
+const seatedGame = (state) => (state.next_game?.ready || state.next_game?.chosen ? state.next_game : state);
 
 export function showSeats(state) {
   for (const [place, side] of Object.entries(seatedSides())) showSeat(byId(place), side, state);
@@ -30,8 +30,9 @@ function showSeat(seat, side, state) {
   seat.classList.toggle("active", toPlay || (game === state && state.result?.winner === side));
   bank.classList.toggle("wanted", wantedReserve(state) === side);
 
+  const target = !state.exercise?.id && state.series.target;
   player.style.setProperty("--letters", nameOf(game.players, side).length);
-  redraw(player, [game.players[side], side], () => playerWords(game.players, side));
+  redraw(player, [game.players[side], side, target], () => playerWords(game.players, side, target));
   for (const [element, colour] of [
     [left, code[0]],
     [right, code[2]],
@@ -60,7 +61,7 @@ function skeleton(side, code, tap) {
   ];
 }
 
-function playerWords(players, side) {
+function playerWords(players, side, target) {
   const [name, { points }] = [nameOf(players, side), players[side]];
   return [
     html("p", { class: "name", dir: "auto" }, name),
@@ -68,8 +69,7 @@ function playerWords(players, side) {
       "p",
       { class: "score" },
       html("b", null, points),
-      "\u00a0",
-      tn("pt", "pts", points),
+      target ? `/${target}` : ["\u00a0", tn("pt", "pts", points)],
       name !== sideName(side) && ` ·\u00a0${sideName(side)}`,
     ),
   ];
