@@ -18,6 +18,7 @@ from firmware_bridge.rules import GOLD, SIDES, Move, Platform
 from firmware_bridge.store.store import Store
 from tests.life.family import Family
 from tests.life.home import MAGNETS, BrokenError, Home
+from tests.life.people import renamed
 from tests.store.sittings import played
 
 ACTIVITIES = 12
@@ -27,6 +28,7 @@ _NEARLY_WON = (
     "c3-c2xb5 blue@a1 c2-c3xc5 gold@e1 c3-c2xd5 green@a4 c2-c3xe5 e1-e2"
 )
 _SHARES = (("red white", "blue green"), ("red blue", "white green"), ("blue green", "red white"))
+_NAMES = ("Sun", "Moon", "Star", "Comet", "")
 _NO_LINE = "2x2"
 _RENAMED = (("rot weiss", "blue green"), ("लाल white", "blue green"))
 
@@ -53,7 +55,8 @@ class Evening(Family):
         meddling = [event for event in _MEDDLING if chance.random() < 0.5] or _MEDDLING
         restless = chance.choice((0.1, 0.3, 0.6))
         self.obey()
-        self.command("players", east="Sun", west="Moon")
+        if chance.random() < 0.8:
+            self.command("players", east="Sun", west="Moon")
         for activity in chance.choices([*activities], [*activities.values()], k=ACTIVITIES):
             self.tell(f"== {activity.__name__.replace('_', ' ')}")
             self.done[activity.__name__] += 1
@@ -160,10 +163,63 @@ class Evening(Family):
                 ("colours", {"east": kinds[:2], "west": kinds[2:]}),
                 ("brightness", {"level": chance.choice((0.3, 0.5, 1))}),
                 ("beginner", {"on": chance.random() < 0.5}),
-                ("players", {chance.choice(SIDES): f"Star {self.done.total()}"}),
+                ("players", {chance.choice(SIDES): f"Planet {self.done.total():03}"}),
             )
         )
         self.command(name, **body)
+
+    # People
+
+    def seat_somebody(self):
+        """Who may be a guest, or sit on the other side just now."""
+        sides = self.chance.sample(SIDES, self.chance.choice((1, 1, 2)))
+        self.command("players", **dict(zip(sides, self.chance.sample(_NAMES, 2), strict=False)))
+
+    def play_for_points(self):
+        """Short games for gold, between which people come and go."""
+        for _ in range(self.chance.randint(1, 3)):
+            if self.side_to_play == "east" and not self.exercise and not self.home.stones:
+                self._open_with_gold()
+            if self.chance.random() < 0.3:
+                self.seat_somebody()
+                self.play()
+            self.command("resign", side=self.chance.choice(SIDES))
+            self.chance.choice((self.seat_somebody, self.set_a_target, lambda: self.command("swap")))()
+            self.obey()
+        self.audit()
+
+    def _open_with_gold(self):
+        if not self.state["computer"] and (self.state["next_game"] or not self.state["moves"]):
+            with self.alone():
+                self.make(Move.parse(f"{GOLD}@{self.chance.choice(self.empty_cells)}"), "east")
+                self.obey()
+
+    def set_a_target(self):
+        self.command("series", target=self.chance.choice((None, 2, 3)), alternate=self.chance.random() < 0.4)
+
+    def put_history_right(self):
+        chance, people, history = self.chance, self.ask("people"), self.ask("games")
+        if not (people.status == history.status == 200 and people.json["people"]) or self.changing_files:
+            return
+        name, new = chance.choice(people.json["people"]), chance.choice(_NAMES[:-1])
+        choices = [("rename", {"from": name, "to": new}, renamed(name, new))] * 2
+        choices.append(("forget", {"name": name}, renamed(name, "")))
+        if past := [game["number"] for game in history.json["games"] if game["number"] < self.state["game"]]:
+            number = chance.choice(past)
+            choices.append(("forget", {"number": number}, lambda account: account.games.pop(number, None)))
+        route, body, change = chance.choice(choices)
+        self.changing_files = True
+        self.witness.amending(change)
+        with self.alone(), self.warrant("amend"):
+            reply = self.ask(route, body)
+        self.witness.answered(reply)
+        self.changing_files = False
+        if reply.status == 200 and "name" in body:
+            for file in self.home.data.glob("games.*"):
+                if name.encode() in file.read_bytes():
+                    raise BrokenError("in force", f"{name} is forgotten, and still in {file.name}")
+        self.obey()
+        self.audit()
 
     def begin_an_exercise(self):
         reply = self.ask("exercises")
@@ -505,6 +561,9 @@ _ACTIVITIES = {
     Evening.seat_the_computer: 1.5,
     Evening.hint: 1.5,
     Evening.choose: 3,
+    Evening.seat_somebody: 1.5,
+    Evening.play_for_points: 2.5,
+    Evening.put_history_right: 2,
     Evening.do_an_exercise: 1,
     Evening.restart: 1.5,
     Evening.play_unwatched: 2,
@@ -531,6 +590,7 @@ _MEDDLING = [
     Evening.seat_the_computer,
     Evening.hint,
     Evening.choose,
+    Evening.seat_somebody,
     Evening.begin_an_exercise,
     Evening.leave_the_exercise,
     Evening.glance_at_set_up,

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from firmware_bridge.hands.casual import button_for
 from firmware_bridge.rules import GOLD, Move, Setup
 from tests.life.home import MAGNETS, BrokenError
+from tests.life.people import check_points
 from tests.life.witness import Turn, Witness
 
 CHOICES = ("game.platform", "game.east", "game.west")
@@ -125,6 +126,16 @@ class Family:
             if desk.json["board"] and not self.changing_files:
                 choices = {key: desk.json["board"]["choices"][key] for key in CHOICES}
                 self.witness.audit(choices, history.json["games"])
+                if self.witness.believes and not history.json["more"]:
+                    self._audit_points(history.json["games"])
+
+    def _audit_points(self, past):
+        before = self.disturbances, self.state
+        number = self.state["game"] + bool(self.state["next_game"])
+        coming = [] if self.exercise else [self.ask(f"games/{number}")]
+        if before == (self.disturbances, self.state) and all(reply.status == 200 for reply in coming):
+            seated = (self.state["next_game"] or self.state)["players"]
+            check_points([*past, *(reply.json | {"players": seated} for reply in coming)])
 
     # The hands
 

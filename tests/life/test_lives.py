@@ -4,7 +4,9 @@ import pytest
 
 from firmware_bridge.daemon.manager import Manager
 from firmware_bridge.daemon.publisher import Publisher
+from firmware_bridge.store import people
 from firmware_bridge.store.store import Store
+from firmware_bridge.table.sitting import SeatedGame
 from tests.life.evening import live, told
 from tests.life.page import open_page
 
@@ -38,8 +40,18 @@ def test_a_seed_tells_the_same_story_again():
         (Manager, "_why_not", lambda *_: 1 / 0, "no crash"),
         (Manager, "_plan_review", lambda manager: None, "back to play"),
         (Manager, "_wake", lambda manager: None, "answered"),
+        (SeatedGame, "filed", lambda seated: seated, "fair"),
+        (people, "grant", lambda *_: None, "fair"),
     ],
-    ids=["nothing is saved", "told before it is saved", "a crash", "no second try", "a request sleeps"],
+    ids=[
+        "nothing is saved",
+        "told before it is saved",
+        "a crash",
+        "no second try",
+        "a request sleeps",
+        "the last to sit wins",
+        "a guest's games stay unclaimed",
+    ],
 )
 def test_a_planted_fault_is_found(monkeypatch, owner, method, faulty, invariant):
     monkeypatch.setattr(owner, method, faulty)

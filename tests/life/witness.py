@@ -11,11 +11,12 @@ from dataclasses import dataclass, field
 
 from firmware_bridge.rules import Move
 from tests.life.home import BrokenError
+from tests.life.people import follow_turns
 
 _GRACE = 0.6
 """Seconds for which a warrant outlasts its command: a button's is not answered, and the disk takes time."""
 _SETS_ASIDE = {"new-game", "redo", "settings", "tidy"}
-_SEATS = {"players", "swap", "computer", "undo", "redo", "new-game"}
+_SEATS = {"players", "swap", "computer", "undo", "redo", "new-game", "amend"}
 
 
 @dataclass
@@ -43,6 +44,8 @@ class Told:
     """As it ended, if undo has reopened it and no turn has been played since."""
     endings: list = field(default_factory=list)
     """The moves and result of each time that it has ended. Undo, or setting it aside, may bring one back."""
+    played_by: list = field(default_factory=list)
+    """For each turn its side and who sat there, or None if that is not known."""
 
 
 @dataclass
@@ -74,6 +77,7 @@ class Witness:
         self._warrants, self._ever = [], set()
         self._restoring = self._run = None
         self._restarting = False
+        self._waiting = set()
         self._hidden = None
         """During an exercise, the warrants as it began: no state may have told what they did."""
 
@@ -120,6 +124,14 @@ class Witness:
             account.copy(choices=choices, changed=True, recorded=[*account.recorded])
             for account in self.accounts
         ]
+
+    def amending(self, change):
+        """History is being changed."""
+        changed = [account.copy(changed=True, recorded=[*account.recorded]) for account in self.accounts]
+        for account, copy in zip(self.accounts, changed, strict=True):
+            account.changed = False
+            change(copy)
+        self.accounts += changed
 
     def restoring(self, backup, *, games_only):
         for account in self.accounts:
@@ -206,7 +218,9 @@ class Witness:
             raise BrokenError("nothing lost", f"game {old['game']} gave way to game {new['game']}")
         account.games = {number: told for number, told in account.games.items() if number <= new["game"]}
         unknown = Told(new["moves"], new["result"]) if new["game"] < old["game"] else Told([])
-        self._follow_game(account, account.games.setdefault(new["game"], unknown), new)
+        told = account.games.setdefault(new["game"], unknown)
+        follow_turns(told, old, new, plainly=not (self._warrants or self._restarting))
+        self._follow_game(account, told, new)
         self._follow_choices(old, new)
 
     def _leave(self, told):
@@ -269,13 +283,21 @@ class Witness:
         before, after = ((state["next_game"] or state)["players"] for state in (old, new))
         same_game = (old["game"], old["result"]) == (new["game"], new["result"])
         seats = [[(it["name"], it.get("computer")) for it in players.values()] for players in (before, after)]
-        if seats[0] != seats[1] and not (self._may(*_SEATS) or (not same_game and "swap" in self._ever)):
+        # What was chosen for the next game waits while undo has reopened the last.
+        if seats[0] != seats[1] and self._may("undo", "carry-on"):
+            self._waiting.update(seats[0])
+        swapped = {"swap", "series"} & self._ever
+        waited = not same_game and all(
+            new in self._waiting or new in (seats[0] if swapped else [old])
+            for old, new in zip(*seats, strict=True)
+        )
+        if seats[0] != seats[1] and not (self._may(*_SEATS) or waited):
             raise BrokenError("nothing lost", f"the players {before} became {after}")
         points = [{it["name"]: it["points"] for it in players.values()} for players in (before, after)]
         if same_game or (new["game"] > old["game"] and not new["result"]):
-            may_change = self._may("players", "undo", "redo", "new-series", "carry-on")
+            may_change = self._may("players", "undo", "redo", "new-series", "carry-on", "amend")
             for name in points[0].keys() & points[1].keys() - {""}:
-                reset = points[1][name] == 0 and not same_game and "new-series" in self._ever
+                reset = points[1][name] == 0 and not same_game and {"new-series", "series"} & self._ever
                 stands = not same_game and not old["result"] and "undo" in self._ever
                 if points[0][name] != points[1][name] and not (may_change or reset or stands):
                     raise BrokenError("nothing lost", f"the points {points[0]} became {points[1]}")
