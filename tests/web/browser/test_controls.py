@@ -40,7 +40,7 @@ def test_settings_between_games(phone, staged):
     staged.announce("News while typing.")
     expect(phone.find("#news")).to_have_text("News while typing.")
     phone.press("Save names")
-    assert sent(staged) == ("players", {"east": "Sun", "west": "Star"})
+    assert sent(staged) == ("players", {"west": "Star"})
 
     phone.menu("Computer", "Strong", "West")
     assert sent(staged) == ("computer", {"side": "west", "level": "strong"})
