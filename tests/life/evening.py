@@ -180,9 +180,9 @@ class Evening(Family):
         for _ in range(self.chance.randint(1, 3)):
             if self.side_to_play == "east" and not self.exercise and not self.home.stones:
                 self._open_with_gold()
-            if self.chance.random() < 0.3:
-                self.seat_somebody()
-                self.play()
+            for activity in (self.play, self.seat_somebody, self.play):
+                if self.chance.random() < 0.4:
+                    activity()
             self.command("resign", side=self.chance.choice(SIDES))
             self.chance.choice((self.seat_somebody, self.set_a_target, lambda: self.command("swap")))()
             self.obey()

@@ -7,7 +7,8 @@ from firmware_bridge.daemon.publisher import Publisher
 from firmware_bridge.store import people
 from firmware_bridge.store.store import Store
 from firmware_bridge.table.sitting import SeatedGame
-from tests.life.evening import live, told
+from tests.life import evening
+from tests.life.evening import Evening, live, told
 from tests.life.page import open_page
 
 SEEDS = range(20)
@@ -40,19 +41,22 @@ def test_a_seed_tells_the_same_story_again():
         (Manager, "_why_not", lambda *_: 1 / 0, "no crash"),
         (Manager, "_plan_review", lambda manager: None, "back to play"),
         (Manager, "_wake", lambda manager: None, "answered"),
-        (SeatedGame, "filed", lambda seated: seated, "fair"),
-        (people, "grant", lambda *_: None, "fair"),
     ],
-    ids=[
-        "nothing is saved",
-        "told before it is saved",
-        "a crash",
-        "no second try",
-        "a request sleeps",
-        "the last to sit wins",
-        "a guest's games stay unclaimed",
-    ],
+    ids=["nothing is saved", "told before it is saved", "a crash", "no second try", "a request sleeps"],
 )
 def test_a_planted_fault_is_found(monkeypatch, owner, method, faulty, invariant):
     monkeypatch.setattr(owner, method, faulty)
     assert any(outcome.broken and outcome.broken.invariant == invariant for outcome in map(live, range(60)))
+
+
+@pytest.mark.parametrize(
+    ("owner", "method", "faulty"),
+    [(SeatedGame, "filed", lambda seated: seated), (people, "_work_out_points", lambda *_, **__: None)],
+    ids=["the last to sit down wins", "points are not worked out again"],
+)
+def test_unfair_points_are_found(monkeypatch, owner, method, faulty):
+    monkeypatch.setattr(owner, method, faulty)
+    monkeypatch.setattr(
+        evening, "_ACTIVITIES", {Evening.play: 0.01, Evening.play_for_points: 3, Evening.put_history_right: 2}
+    )
+    assert any(outcome.broken and outcome.broken.invariant == "fair" for outcome in map(live, range(60)))
