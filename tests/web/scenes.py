@@ -64,7 +64,7 @@ SCENES = {
         phase="over",
         turn=None,
         prompt="Sun wins with 2 points: Moon has no blue left. "
-        "Clear the platform and empty the chamber: 6 + 3 gold + 6 each.",
+        "Clear the platform and empty the chamber. Each side takes back its own colours and 3 gold.",
         result={"winner": "east", "points": 2, "reason": "defeat"},
         remaining={"red": 4, "white": 6, "blue": 0, "green": 3},
         sunk={"red": 2, "white": 0, "blue": 6, "green": 3},

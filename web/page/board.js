@@ -79,6 +79,7 @@ export class Board {
     this.#cells = new Map(names.map((name) => [name, this.#cell(name, centre(name))]));
     setAttributes(this.element, { viewBox, role: this.bare ? "img" : "group", "aria-label": this.label });
     this.element.classList.toggle("tappable", Boolean(this.onCell));
+    this.element.classList.toggle("wide", setup.columns > 6);
     // The size of the picture, in cells.
     const [, , wide, high] = viewBox.split(" ");
     this.element.style.setProperty("--wide", wide / 100);
@@ -105,6 +106,7 @@ export class Board {
       glow,
       piece,
       signs,
+      svg("text", { class: "coordinate", x: 47, y: 46, "aria-hidden": true }, name),
     );
     return { cell, glow, piece, signs };
   }

@@ -47,7 +47,8 @@ export function nextFix({ fixes }) {
 }
 
 /** Cell to stone, for those that are lifted in play or are to be put back. */
-export function absentStones({ phase, board, standing, fixes, lights }) {
+export function absentStones({ phase, board, standing, fixes, lights, exercise }) {
+  if (exercise?.stage === "solved") return {};
   const away = ([cell]) => !standing[cell] && (phase === "playing" || lights[cell] === "missing");
   const lifted = Object.entries(board).filter(away);
   const missing = fixes.filter((fix) => fix.do === "put").map(({ cell, stone }) => [cell, stone]);

@@ -74,7 +74,7 @@ function labels(setup, seat, scale) {
   const label = (text, x, y) => svg("text", { x, y, dy: ".34em" }, text);
   return svg(
     "g",
-    { class: "labels", "font-size": 25 * scale, "aria-hidden": true },
+    { class: "labels", "font-size": 30 * scale, "aria-hidden": true },
     range(setup.columns).map((column) =>
       label(letter(column), place(column, 0)[0], setup.rows * CELL + 0.8 * inset),
     ),

@@ -45,6 +45,18 @@ function chooseVoice(utterance) {
 
 export const turnSoundOn = () => on || toggle();
 
+export const isSoundOn = () => on;
+
+export function resumeSound() {
+  on = true;
+  showSwitch();
+  const unlock = () => {
+    keepAwake(on);
+    speak([t("Sound is on.")]);
+  };
+  addEventListener("click", unlock, { once: true });
+}
+
 function toggle() {
   on = !on;
   showSwitch();

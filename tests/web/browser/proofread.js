@@ -53,7 +53,11 @@ window.proofread = (allowed) => {
       const { width, height } = (part.closest("label") ?? part).getBoundingClientRect();
       return Math.min(width, height) < 43.9;
     });
+  const tiny = texts
+    .filter((text) => text.data.trim() && !text.parentElement.closest(".unseen, svg"))
+    .filter((text) => parseFloat(getComputedStyle(text.parentElement).fontSize) < 11.9);
   return [
+    ...tiny.map((text) => `under 12 px: ${text.data}`),
     ...english.map((text) => `English: ${text}`),
     ...read.filter(cutOff).map((text) => `cut off: ${text.data}`),
     ...read.filter(brokenWord).map((text) => `broken word: ${text.data}`),

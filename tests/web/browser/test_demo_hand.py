@@ -80,9 +80,20 @@ def test_a_second_marked_stone(demo, hand, before, stone, cell, turn):
     turns = len(demo.play(before)["moves"])
     hand.carry(hand.reserve("east", stone), hand.cell(cell))
     hand.expect_phase("taking")
+    expect(hand.find("#news")).to_contain_text("2 codes" if turn.count("x") == 2 else "a code")
     for place in (hand.cell("a5"), hand.cell("b5"), hand.find("#chamber")):
         hand.tap(place)
     assert after(demo, turns + 1)["moves"][-1] == turn
+
+
+def test_a_stone_that_redo_sinks_goes_to_the_chamber(demo, hand):
+    demo.play(f"{BEFORE_A_CODE} white@d3xa5")
+    hand.press("Undo", "Put it right")
+    after(demo, 4)
+    hand.press("Redo")
+    with hand.page.expect_request(lambda request: "sink" in (request.post_data or "")):
+        hand.press("Put it right")
+    after(demo, 5)
 
 
 def test_a_double_tap_on_what_the_hand_offers_takes_no_turn_back(demo, hand):

@@ -95,18 +95,31 @@ def test_each_phone_follows_its_browser_or_its_choice_and_speaks_with_that_voice
     expect(french.find("html[lang=en] #news")).to_have_text(said["en"])
     assert german.page.evaluate("utterances.at(-1)") == [said["de"], "de-DE", "Anna"]
 
+    french.tap(french.find("#sound"))
     french.menu("This phone", "Deutsch")
     expect(french.find("html[lang=de] #news")).to_have_text(said["de"])
-    french.menu("Dieses Handy", "Automatisch")
+    french.press("Automatisch")
     expect(french.find("html[lang=en] #news")).to_have_text(said["en"])
+    expect(french.find("#sound")).to_have_attribute("aria-pressed", "true")
+    french.page.go_back()
+    expect(french.find("dialog[open] h2")).to_have_text("Menu")
+    french.reload()
+    french.close_sheet()
+    french.page.go_back()
+    assert french.page.url == "about:blank"
 
 
 def test_the_proofreader_would_see_each_flaw(phone):
-    phone.find("#hint").evaluate("(hint) => hint.style.cssText = 'min-width: 0; width: 12px'")
+    phone.find("#hint").evaluate("(hint) => hint.style.cssText = 'min-width: 0; width: 12px; font-size: 9px'")
     phone.find("#prompt").evaluate("(prompt) => prompt.textContent = 'W'.repeat(40)")
     reader = Proofreader(phone)
     reader.read()
-    assert {"English: Undo", "cut off: Hint", f"broken word: {'W' * 40}"} <= reader.flaws.keys()
+    assert {
+        "English: Undo",
+        "cut off: Hint",
+        "under 12 px: Hint",
+        f"broken word: {'W' * 40}",
+    } <= reader.flaws.keys()
     assert any(flaw.startswith("under 44 px") for flaw in reader.flaws)
 
 
@@ -145,6 +158,11 @@ def test_a_game_and_every_sheet_fit_in_a_longer_language(made_up_demo, phones):
         phone.expect_phase("playing")
         reader.press("Undo")
         phone.expect_phase("fixing")
+        reader.press("The stones are right")
+        for part in (".banks button", "#sheet [data-cell=b3]"):
+            phone.tap(phone.find(part).first)
+            reader.read()
+        phone.close_sheet()
         reader.read()
         reader.press("Put it right")
         phone.expect_phase("playing")

@@ -40,6 +40,22 @@ def test_a_wrong_try_shows_its_answer_and_a_solved_puzzle_is_ticked(demo, phones
     assert phone.violations() == []
 
 
+def test_taps_set_a_puzzle_up_whatever_the_hand_held_and_clear_it_away(demo, phones):
+    demo.play("white@e5")
+    phone = phones(demo.paired_url)
+    phone.menu("Learn", "Puzzle 1")
+    expect_stage(phone, "setup")
+    for fix in demo.state()["fixes"]:
+        phone.tap(phone.reserve("east", "white" if fix["stone"] == "gold" else "gold"))
+        phone.tap(phone.cell(fix["cell"]))
+    expect_stage(phone, "playing")
+    demo.command("move", move=next(iter(all_puzzles()["code1-1"].solution.answers)))
+    expect_stage(phone, "solved")
+    for cell in demo.state()["sim"]["stones"]:
+        phone.tap(phone.cell(cell))
+    assert demo.wait(lambda state: state["exercise"]["id"] == "code1-2")["sim"]["stones"] == {}
+
+
 def test_history_has_the_standings_and_leads_to_a_review_that_opens_at_the_turning_point(demo, phones):
     demo.command("players", east="Ana", west="<b>Ben")
     demo.play("red@b3 blue@a1 white@d3 green@e5")

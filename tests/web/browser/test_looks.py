@@ -64,8 +64,11 @@ def test_a_glance_tells_what_is_left_and_at_stake(phone, staged):
     stage(phone, staged, "over")
     expect(phone.find("#prompt")).to_have_text("Sun wins with 2 points")
     expect(phone.find("#news")).to_have_text(
-        "Moon has no blue left. Clear the platform and empty the chamber: 6 + 3 gold + 6 each."
+        "Moon has no blue left. Clear the platform and empty the chamber. "
+        "Each side takes back its own colours and 3 gold."
     )
+    staged.show(staged.state | {"next_game": staged.state["next_game"] | {"ready": True}})
+    expect(phone.find("#stake")).to_have_text("0 gold at stake")
 
 
 def test_a_cell_that_is_not_read_shows_the_games_stone(phone, staged):
@@ -105,3 +108,15 @@ def test_the_first_load_is_under_100_kb_and_all_from_the_board(server, phones, l
     assert all(load["name"].startswith(phone.page.url) and load["transferSize"] for load in loads)
     # Chromium counts 300 bytes for the headers of each answer. Ours come to under 500.
     assert 20_000 < sum(load["encodedBodySize"] + 500 for load in loads) < 100_000
+
+
+def test_with_text_twice_as_large_nothing_is_wider_than_the_screen(server, staged, phones):
+    phone = phones(server.paired_url, viewport={"width": 320, "height": 568}, locale="de")
+    phone.context.new_cdp_session(phone.page).send("Page.setFontSizes", {"fontSizes": {"standard": 32}})
+    phone.reload()
+    assert phone.find("#undo").evaluate("(undo) => parseFloat(getComputedStyle(undo).fontSize)") > 20
+    for name in SCENES:
+        stage(phone, staged, name)
+        assert phone.page.evaluate("[innerWidth, document.body.scrollWidth]") == [320, 320], name
+    phone.menu("Anleitung")
+    expect(phone.find("#sheet-close")).to_be_in_viewport(ratio=1)

@@ -86,6 +86,12 @@ def test_a_box_closes_with_its_game(phone, staged):
     assert staged.commands == []
 
 
+def test_the_resign_box_follows_the_stake(phone, staged):
+    phone.menu("Resign")
+    staged.show(staged.state | {"stake": 5})
+    expect(phone.find("#confirm")).to_contain_text("5 points")
+
+
 def test_typed_names_outlast_a_change_of_colour(phone, staged):
     staged.show(staged_state(""))
     phone.menu("Players")

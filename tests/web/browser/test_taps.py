@@ -88,7 +88,7 @@ def test_a_large_platform_can_be_magnified_to_a_fingers_size(phone, staged):
     staged.show(SCENES["9x9"] | {"sim": {"stones": SCENES["9x9"]["board"], "autoplay": False}})
     phone.press("Magnify")
     assert phone.cell("a1").bounding_box()["width"] >= 44
-    expect(phone.cell("f6")).to_be_in_viewport()
+    expect(phone.cell("f6").get_by_text("f6")).to_be_in_viewport()
     phone.tap(phone.cell("a1"))
     wait_until(lambda: staged.commands)
     assert staged.commands == [("sim", {"lift": "a1"})]

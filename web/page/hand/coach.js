@@ -5,7 +5,7 @@ import { t } from "../language.js";
 import { absentStones, seating } from "../live.js";
 import { stoneIcon } from "../stones.js";
 import { nameOf } from "../words.js";
-import { held, isHand, removalsDue, whereRemovalGoes } from "./hand.js";
+import { held, isHand, removalsDue, tidying, whereRemovalGoes } from "./hand.js";
 
 const WORDS = {
   answer: () => t("Answer with the buttons below."),
@@ -21,7 +21,9 @@ const WORDS = {
   putAway: whereRemovalGoes,
   putBack: () => t("Tap a faint stone to put it back."),
   remove: () => t("Tap or drag a stone that is marked ×."),
+  setUp: () => t("Tap each faint stone to put it there."),
   step: () => t("Put it on a lit cell, or back where it was."),
+  takeOff: () => t("Tap each stone to take it off."),
   wait: () => t("One moment…"),
 };
 
@@ -36,7 +38,9 @@ export function showCoach(state) {
 function advice(state) {
   const { phase, turn, result, computer, lights, next_game: next } = state;
   const lit = (role) => Object.values(lights).includes(role);
-  if (phase === "offline" || state.exercise?.stage === "solved") return null;
+  if (phase === "offline") return null;
+  if (state.exercise?.stage === "solved") return "takeOff";
+  if (tidying(state) && state.fixes.length) return state.fixes.some((fix) => fix.do === "lift") ? "lift" : "setUp";
   if (held?.removal) return "putAway";
   if (phase === "asking") return "answer";
   if (state.prompt_message?.key === "prompt.name_it") return "name";

@@ -13,6 +13,8 @@ import { lift, put, simulatedStones, sink, untilSeen } from "./arm.js";
  */
 export let held = recallInTab("held");
 
+export let lastPlaced = null;
+
 export const isHand = (state) => Boolean(state.sim) && !state.sim.autoplay && mayPlay();
 
 export function tapCell(cell) {
@@ -21,16 +23,17 @@ export function tapCell(cell) {
   if (simulatedStones(state)[cell]) {
     pickFromCell(cell);
     if (held.astray && state.fixes.some((fix) => fix.cell === cell && fix.to === "chamber")) tapChamber();
-    else if (held.astray && !wantedElsewhere(state)) hold(null);
+    else if (tidying(state) || (held.astray && !wantedElsewhere(state))) hold(null);
     return;
   }
   if (held?.removal) return toast(whereRemovalGoes());
   const pictured = absentStones(state)[cell];
-  if (pictured && pictured !== held?.stone && (!held || state.lights[cell] === "missing")) {
+  if (pictured && pictured !== held?.stone && (!held || state.phase === "fixing" || state.lights[cell] === "missing")) {
     put(pictured, cell);
     return hold(held?.cell && wantedElsewhere(state) ? held : null);
   }
   if (held) dropOnCell(cell);
+  else if (tidying(state)) toast(t("No stone is wanted on {cell}.", { cell }));
   else toast(t("First pick up a stone from a reserve, beside a player's name."));
 }
 
@@ -38,6 +41,7 @@ export function dropOnCell(cell) {
   if (held.removal && held.cell === cell) return hold(null);
   if (simulatedStones(live.state)[cell]) return freeHand();
   if (held.removal) lift(held.cell);
+  lastPlaced = held.side && { side: held.side, cell };
   put(held.stone, cell);
   hold(null);
 }
@@ -102,7 +106,7 @@ export const letGo = () => hold(null);
 /** Someone who reaches for another stone has changed their mind, so the first goes back if it belongs there. */
 export function freeHand() {
   const { state } = live;
-  if (held?.cell && !held.astray && !simulatedStones(state)[held.cell]) {
+  if (held?.cell && !held.astray && !tidying(state) && !simulatedStones(state)[held.cell]) {
     const wanted = state.phase === "playing" ? state.board : absentStones(state);
     if (wanted[held.cell] === held.stone) {
       put(held.stone, held.cell);
@@ -138,6 +142,8 @@ export function removalsDue(state) {
   const stones = simulatedStones(state);
   return state.due - Object.keys(state.standing).filter((cell) => marked(state, cell) && !stones[cell]).length;
 }
+
+export const tidying = ({ exercise }) => ["setup", "solved", "returning"].includes(exercise?.stage);
 
 const marked = ({ lights, also_take: alsoTake, hint }, cell) =>
   lights[cell] === "take" || alsoTake.includes(cell) || (Boolean(hint) && lights[cell] === "hint");

@@ -3,17 +3,26 @@
 import { command } from "../api.js";
 import { t } from "../language.js";
 import { awaitsTurn, seating } from "../live.js";
-import { codeOf, nameOf, stoneName } from "../words.js";
-import { held, isHand } from "./hand.js";
+import { codeOf, nameOf, parseMove, stoneName } from "../words.js";
+import { simulatedStones } from "./arm.js";
+import { held, isHand, lastPlaced } from "./hand.js";
 
 /** @import { State } from "../sheets/lazy.js" */
 
 const BUTTONS = ["left", "gold", "right"];
 
-/** Those of the side that holds a stone, or else of the side to play. @param {State} state */
+/** They stay with a side that has placed a stone until the next is picked up, so that it can correct the name. @param {State} state */
+function sideAtHand(state) {
+  const { side, cell } = /** @type {State} */ (lastPlaced ?? {});
+  const latest = !state.board[cell] || parseMove(state.moves.at(-1)).target === cell;
+  const stays = !held && latest && cell in simulatedStones(state);
+  return held?.side ?? (stays ? side : (state.turn ?? "east"));
+}
+
+/** @param {State} state */
 export function sideButtons(state) {
   if (!isHand(state) || state.sensors !== "presence" || !awaitsTurn(state)) return [];
-  const side = held?.side ?? state.turn ?? "east";
+  const side = sideAtHand(state);
   const { setup, players } = seating(state);
   return codeOf(setup, side).map((stone, index) => ({
     stone,

@@ -10,7 +10,8 @@ let openLayers = () => 0;
  */
 export function startBackButton(count, closeTop) {
   openLayers = count;
-  history.replaceState(null, "");
+  // A reload leaves the entries of the sheets that were open.
+  entries = history.state?.layers ?? 0;
   addEventListener("popstate", ({ state }) => {
     entries = state?.layers ?? 0;
     if (!rewinding) while (count() > entries) closeTop();

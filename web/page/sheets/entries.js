@@ -34,7 +34,7 @@ export const sensors = lazySheet(
   t("Lights and sensors"),
   async () => (await import("./sensors.js")).sensorsSheet,
 );
-const phone = lazySheet(t("This phone"), async () => (await import("./phone.js")).phoneSheet);
+export const phone = lazySheet(t("This phone"), async () => (await import("./phone.js")).phoneSheet);
 export const pairing = lazySheet(t("Pair a phone"), async () => (await import("./pairing.js")).pairingSheet);
 export const pairAtTheTable = lazySheet(
   t("Pair at the table"),

@@ -24,7 +24,7 @@ const LIGHTS = [
 ];
 
 export const howToPlaySheet = {
-  facts: (state) => seating(state).setup,
+  facts: (state) => [seating(state).setup, state.sensors],
   build(state) {
     const { setup } = seating(state);
     return [
@@ -37,7 +37,7 @@ export const howToPlaySheet = {
           html("div", null, heading(title), note(text)),
         ),
       ),
-      finePoints(setup).map(([title, text]) => [heading(title), note(text)]),
+      [...preparations(state), ...finePoints(setup)].map(([title, text]) => [heading(title), note(text)]),
       heading(t("The lights")),
       LIGHTS.map(([light, text]) => html("p", { class: "legend", "data-light": light }, text)),
     ];
@@ -93,6 +93,23 @@ function lessons({ east: [left, right], west: [rival], steps }) {
   ];
 }
 
+const preparations = ({ sensors }) => [
+  [
+    t("The code bank"),
+    t(
+      "Before a game, each side sets out one stone of each of its colours, with a gold between them, in its code bank. These three only show the code, and are never played. The rest are the reserve.",
+    ),
+  ],
+  [
+    t("Naming stones"),
+    sensors === "presence"
+      ? t(
+          "This board cannot tell the stones apart. When you place one, press its button in your code bank, or tap it beside your name on this page. If you named the wrong one, name the right one at once. A step needs no name.",
+        )
+      : t("This board tells the stones apart by itself. If it is unsure, it asks: answer on this page, or with the stone's button."),
+  ],
+];
+
 const finePoints = ({ touch }) => [
   [
     t("Second thoughts"),
@@ -119,10 +136,11 @@ const finePoints = ({ touch }) => [
       "Tap “The stones are right”, and the game goes on from them. With no phone, the side to play holds its left and right buttons together for 2 seconds.",
     ),
   ],
+  [t("Playing alone"), t("Under Computer and help in the menu, the computer can take either seat, even in the middle of a game.")],
   [
     t("Without a phone"),
     t(
-      "Hold a gold button for 2 seconds for a hint. Hold a left button to seat the computer on that side, then press left or right to set its level. Hold the right one to send it away. Its stone flashes once, twice or three times: left, gold or right in its code.",
+      "Hold a gold button for 2 seconds for a hint. Before the first turn, or while the other side is to play, hold a left button to seat the computer on that side, then press left or right to set its level. Hold the right one to send it away. Its stone flashes once, twice or three times: left, gold or right in its code.",
     ),
   ],
   [

@@ -46,17 +46,18 @@ export function newGame() {
 }
 
 function resign() {
-  const { players, stake, computer } = live.state;
+  const { players, computer } = live.state;
   const people = SIDES.filter((side) => side !== computer?.side);
   const choices = people.map((side) => [
     t("{name} resigns", { name: nameOf(players, side) }),
     sends("resign", { side }),
   ]);
-  const text = tn(
-    "The other side wins the gold on the platform: {n} point.",
-    "The other side wins the gold on the platform: {n} points.",
-    stake,
-  );
+  const text = ({ stake }) =>
+    tn(
+      "The other side wins the gold on the platform: {n} point.",
+      "The other side wins the gold on the platform: {n} points.",
+      stake,
+    );
   confirmFirst(t("Resign?"), text, choices);
 }
 

@@ -1,6 +1,8 @@
 import { html } from "../dom.js";
 import { chooseLanguage, chosenLanguage, languages, t } from "../language.js";
+import { rememberInTab } from "../memory.js";
 import { prefer, preferences } from "../preferences.js";
+import { isSoundOn } from "../sound.js";
 import { choice, heading, note, onOrOff } from "./controls.js";
 
 const languageOptions = () => [
@@ -17,11 +19,16 @@ const THEMES = [
   ["dark", t("Dark")],
 ];
 
+function changeLanguage(code) {
+  rememberInTab("resume", { sound: isSoundOn() });
+  chooseLanguage(code);
+}
+
 export const phoneSheet = {
   facts: () => preferences,
   build: () => [
     heading(t("Language")),
-    choice(t("Language"), languageOptions(), chosenLanguage(), chooseLanguage),
+    choice(t("Language"), languageOptions(), chosenLanguage(), changeLanguage),
     heading(t("See the board from")),
     choice(t("See the board from"), SEATS, preferences.seat, (seat) => prefer({ seat })),
     heading(t("Theme")),

@@ -19,6 +19,7 @@ let builds = 0;
 let askedAbout;
 const scrolledBelow = [];
 let placeToKeep = 0;
+let showQuestion;
 
 export function startSheets() {
   setChildren(byId("sheet-back"), icon("back"));
@@ -61,6 +62,8 @@ const gameOf = ({ game, result }) => `${game} ${Boolean(result)}`;
 
 export function showSheet(state) {
   if (box.open && askedAbout !== gameOf(state)) box.close();
+  if (box.open) showQuestion(state);
+  queueMicrotask(matchHistory);
   if (!dialog.open) return;
   const [sheet, place] = [stack.at(-1), body.scrollTop];
   redraw(body, [visits, mayPlay(), sheet.facts?.(state)], () => {
@@ -97,7 +100,6 @@ function turnTo(change) {
   body.replaceChildren();
   showSheet(live.state);
   body.scrollTop = placeToKeep = scrolledBelow[stack.length - 1];
-  queueMicrotask(matchHistory);
 }
 
 /** Asks before something drastic. Each choice is a label and what it does. */
@@ -107,10 +109,16 @@ export function confirmFirst(title, text, choices) {
     box.close();
     act?.();
   };
+  const question = html("p");
+  showQuestion = (state) => {
+    const words = typeof text === "function" ? text(state) : text;
+    redraw(question, words, () => words);
+  };
+  showQuestion(live.state);
   setChildren(
     box,
     html("h2", { id: "confirm-title" }, title),
-    html("p", null, text),
+    question,
     choices.map(([label, act]) => button(label, choose(act), { class: "primary" })),
     button(t("Cancel"), choose(), { autofocus: "" }),
   );

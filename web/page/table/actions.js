@@ -7,11 +7,13 @@ import { sideButtons } from "../hand/side-buttons.js";
 import { icon } from "../icons.js";
 import { t } from "../language.js";
 import { awaitsTurn } from "../live.js";
+import { recallInTab, rememberInTab } from "../memory.js";
 import { standingNews } from "../news.js";
 import { prefer, preferences } from "../preferences.js";
 import * as sheets from "../sheets/entries.js";
 import { menuSheet, newGame } from "../sheets/menu.js";
 import { openSheet } from "../sheets/sheet.js";
+import { resumeSound } from "../sound.js";
 import { stoneIcon } from "../stones.js";
 import { other, stoneName } from "../words.js";
 
@@ -29,7 +31,16 @@ export function startActions() {
   wire("turn-round", "turn", t("Turn board"), () => prefer({ seat: other(preferences.seat) }));
 }
 
+function resumeAfterChangeOfLanguage() {
+  const resume = recallInTab("resume");
+  if (!resume) return;
+  rememberInTab("resume", null);
+  if (resume.sound) resumeSound();
+  for (const sheet of [menuSheet, sheets.phone]) openSheet(sheet);
+}
+
 export function showActions(state) {
+  resumeAfterChangeOfLanguage();
   const carryOn = { label: sheets.carryOn.title, act: () => openSheet(sheets.carryOn), plain: true };
   const disputed = sheets.mayCarryOn(state) && stonesInDispute(state);
   const offers = [...offersFor(state), ...(disputed ? [{ ...carryOn, marks: { id: "carry-on" } }] : [])];

@@ -1,7 +1,7 @@
 // The words at the top: the last announcement, and what to do now.
 
 import { byId, html, redraw, setChildren } from "../dom.js";
-import { t } from "../language.js";
+import { t, tn } from "../language.js";
 import { live } from "../live.js";
 import { standingNews, toldEvents } from "../news.js";
 import { stoneIcon } from "../stones.js";
@@ -28,9 +28,10 @@ export function showBanner(state) {
     fitWords();
   }
   redraw(byId("stale"), live.current, () => !live.current && t("Out of date. Looking for the board…"));
-  redraw(byId("stake"), state.stake, () => [
+  const stake = state.next_game?.ready ? 0 : state.stake;
+  redraw(byId("stake"), stake, () => [
     stoneIcon("gold"),
-    html("b", null, state.stake),
+    html("b", null, stake),
     html("span", null, html("span", { class: "unseen" }, ` ${stoneName("gold")} `), t("at stake")),
   ]);
   const earlier = toldEvents(state).slice(-12).reverse();
@@ -53,7 +54,7 @@ function wordsFor(state) {
     return [prompt, stage === "playing" && id.startsWith("lesson") ? title : ""];
   }
   if (showsResult(state)) {
-    const clear = t("Clear the platform and empty the chamber: 6 + 3 gold + 6 each.");
+    const clear = t("Clear the platform and empty the chamber. Each side takes back its own colours and 3 gold.");
     const { winner, alternate } = state.series;
     const next = alternate && !state.next_game.chosen ? `${clear} ${t("Change sides for the next game.")}` : clear;
     if (winner) return [seriesWinInWords(players, winner), `${resultInWords(state)}. ${next}`];
@@ -61,7 +62,10 @@ function wordsFor(state) {
   }
   if (phase === "over" && state.series.winner) return [prompt, `${seriesWinInWords(players, state.series.winner)}.`];
   if (phase === "over") return [prompt, t("Last game: {result}.", { result: resultInWords(state) })];
-  if (phase === "taking") return [prompt, t("{name} completed a code.", { name: nameOf(players, turn) })];
+  if (phase === "taking") {
+    const codes = state.events.findLast(({ event }) => event === "code")?.message?.params.codes.params.n ?? (state.due || 1);
+    return [prompt, tn("{name} completed a code.", "{name} completed {n} codes at once.", codes, { name: nameOf(players, turn) })];
+  }
   const news = question ?? (phase === "playing" ? standingNews(state) : null);
   return [prompt, news && news.text !== prompt ? news.text : ""];
 }
