@@ -40,6 +40,8 @@ class Comparison(NamedTuple):
     best: BitTurn
     best_score: int
     played_score: int
+    nodes: int
+    """How many positions the search has looked at so far."""
 
 
 class _Entry(NamedTuple):
@@ -88,19 +90,22 @@ class Search:
                     break
         return turns[0]
 
-    def compare(self, node: Node, played: BitTurn, others: list[BitTurn], max_depth: int) -> Comparison:
-        """A turn against the best of the others, both at the greatest depth that the budget covers."""
+    def compare(
+        self, node: Node, played: BitTurn, others: list[BitTurn], max_depth: int
+    ) -> Iterator[Comparison]:
+        """A turn against the best of the others, at each depth that the budget covers."""
         others = sorted(others, key=lambda turn: self._glance(after(node, turn)))
         # The first depth is always finished, so that there is something to tell.
         most_nodes, self._max_nodes = self._max_nodes, float("inf")
         comparison = self._compare_at(node, played, others, 1)
         self._max_nodes = most_nodes
+        yield comparison
         with suppress(_OutOfBudgetError):
             for depth in range(2, max_depth + 1):
                 if comparison.played_score > DECIDED or comparison.best_score < -DECIDED:
                     break
                 comparison = self._compare_at(node, played, others, depth)
-        return comparison
+                yield comparison
 
     def _compare_at(self, node: Node, played: BitTurn, others: list[BitTurn], depth: int) -> Comparison:
         """Leaves the best of the others first in their list."""
@@ -113,7 +118,7 @@ class Search:
                 if score > best_score:
                     best, best_score = turn, score
                     others.insert(0, others.pop(index))
-        return Comparison(best, best_score, played_score)
+        return Comparison(best, best_score, played_score, self._nodes)
 
     def _glance(self, node: Node) -> int:
         bitboards = self._bitboards

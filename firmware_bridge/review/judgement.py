@@ -15,11 +15,15 @@ Why = Literal[
     "missed_forced_win",
     "allowed_forced_win",
     "missed_code",
+    "missed_more_codes",
     "wrong_removal",
     "allowed_code",
     "allowed_two_threats",
     "missed_two_threats",
-    "lost_ground",
+    "lead_shrank",
+    "lead_lost",
+    "fell_behind",
+    "further_behind",
 ]
 
 
