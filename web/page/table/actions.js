@@ -31,11 +31,12 @@ export function startActions() {
   wire("turn-round", "turn", t("Turn board"), () => prefer({ seat: other(preferences.seat) }));
 }
 
+let resume = recallInTab("resume");
+
 function resumeAfterChangeOfLanguage() {
-  const resume = recallInTab("resume");
   if (!resume) return;
-  rememberInTab("resume", null);
   if (resume.sound) resumeSound();
+  rememberInTab("resume", (resume = null));
   for (const sheet of [menuSheet, sheets.phone]) openSheet(sheet);
 }
 
