@@ -118,7 +118,8 @@ def test_a_code_that_the_better_turn_allows_too_is_not_the_reason():
         (
             "allowed_two_threats",
             "blue@a2",
-            "blue@a1 red@a4 gold@c3 green@c5 gold@d4 gold@d5 gold@e1 green@e3 blue@e5, east 5 0 4, west 4 2 4",
+            "blue@a1 red@a4 gold@c3 green@c5 gold@d4 gold@d5 gold@e1 green@e3 blue@e5, "
+            "east 5 0 4, west 4 2 4",
         ),
     ],
 )

@@ -105,7 +105,7 @@ def test_pairing(server, staged, key, phones):
     phone.press("Pair to play")
     phone.page.get_by_role("textbox").fill(key.current())
     phone.page.keyboard.press("Enter")
-    expect(phone.find("#sheet .address")).to_contain_text(f"#key={key.current()}")
+    expect(phone.find("#sheet .address").first).to_contain_text(f"#key={key.current()}")
 
     phone.page.evaluate("window.print = () => {}")
     phone.press("Print a card")

@@ -119,8 +119,8 @@ def test_open_sheets_follow_the_table(phone, staged, key):
     assert "409" in phone.errors.pop()
 
     phone.menu("Pair a phone")
-    expect(phone.find("#sheet .address")).to_contain_text(key.current())
+    expect(phone.find("#sheet .address").first).to_contain_text(key.current())
     key.renew()
     phone.page.get_by_role("textbox").fill(key.current())
     phone.page.keyboard.press("Enter")
-    expect(phone.find("#sheet .address")).to_contain_text(key.current())
+    expect(phone.find("#sheet .address").first).to_contain_text(key.current())
