@@ -140,7 +140,7 @@ const finePoints = ({ touch }) => [
   [
     t("Without a phone"),
     t(
-      "Hold a gold button for 2 seconds for a hint. Before the first turn, or while the other side is to play, hold a left button to seat the computer on that side, then press left or right to set its level. Hold the right one to send it away. Its stone flashes once, twice or three times: left, gold or right in its code.",
+      "Hold a gold button for 2 seconds for a hint. Before the first turn, hold a left button to seat the computer on that side. During a game, hold it twice while the other side is to play. Then press left or right to set its level. Hold the right one to send it away. Its stone flashes once, twice or three times: left, gold or right in its code.",
     ),
   ],
   [
