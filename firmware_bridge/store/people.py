@@ -100,6 +100,8 @@ def forget(connection: sqlite3.Connection, name: str) -> None:
         (player.guest for seated in _every_game(connection) for player in seated.everyone), default=0
     )
     if sitting := rows.read_sitting(connection):
+        if any(player.who == who for player in sitting.plan.people or ()):
+            sitting = replace(sitting, plan=replace(sitting.plan, people=None))
         seats: dict[Side, str] = {side: "" for side in SIDES if sitting.current.person(side).who == who}
         _write_table(connection, seat(sitting, seats) if seats else sitting)
     for (number,) in connection.execute("SELECT number FROM games").fetchall():

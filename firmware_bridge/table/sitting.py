@@ -176,7 +176,7 @@ class SeatedGame:
         if not (self.stints and self.game.result):
             return self
         ended = self.with_stints_ended(self.seats, len(self.game.moves))
-        pairs = product(*(ended._candidates(side, self.seats[side]) for side in SIDES))
+        pairs = product(*(ended._candidates(side) for side in SIDES))
         east, west = max(
             (pair for pair in pairs if pair[0][0].who != pair[1][0].who),
             key=lambda pair: pair[0][1] + pair[1][1],
@@ -203,7 +203,7 @@ class SeatedGame:
         seat = next(((side, player.computer) for side, player in seats.items() if player.computer), None)
         return self.with_computer(*seat) if seat else self.with_computer(None)
 
-    def _candidates(self, side: Side, sitter: Player) -> list[tuple[Player, int]]:
+    def _candidates(self, side: Side) -> list[tuple[Player, int]]:
         """Who played for this side, and how many turns. The computer has the level that played most."""
         stints = [stint for stint in self.stints if stint.side == side]
         turns = Counter(
@@ -217,7 +217,9 @@ class SeatedGame:
         for player, count in turns.items():
             totals[player.who] += count
         usual = {player.who: player for player, _ in reversed(turns.most_common())}
-        return [*((usual[who], count) for who, count in totals.items()), (sitter, 0)]
+        # Whoever sits here may have played more for the other side. Then this seat needs somebody else.
+        others = (self.seats[side], *(stint.player for stint in stints), self.seats[other(side)])
+        return [*((usual[who], count) for who, count in totals.items()), *((it, 0) for it in others)]
 
 
 @dataclass(frozen=True)

@@ -125,6 +125,12 @@ def test_nobody_inherits_a_forgotten_persons_games(family):
     assert family.history == ["0, Benn 2", "1, Benn 2", "1, Carla 1", "1, Ben 1"]
 
 
+def test_somebody_who_is_forgotten_while_waiting_for_a_seat_does_not_get_it(family):
+    family.command("players", west="Carla").command("undo").wait(0.05)
+    family.page.people.forget({"name": "Carla"})
+    assert family.command("draw").seats == "Anna 1, Ben 0"
+
+
 def test_what_cannot_be_done_is_refused_and_play_is_not_stopped(family):
     people, before = family.page.people, (family.history, family.page.snapshot()["run"])
     for act, body, status, cause in [

@@ -209,7 +209,7 @@ class Evening(Family):
             choices.append(("forget", {"number": number}, lambda account: account.games.pop(number, None)))
         route, body, change = chance.choice(choices)
         self.changing_files = True
-        self.witness.amending(change)
+        self.witness.amending(change, body)
         with self.alone(), self.warrant("amend"):
             reply = self.ask(route, body)
         self.witness.answered(reply)

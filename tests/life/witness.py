@@ -125,8 +125,9 @@ class Witness:
             for account in self.accounts
         ]
 
-    def amending(self, change):
+    def amending(self, change, body):
         """History is being changed."""
+        self._waiting |= {(body["to"], None) for name, _ in self._waiting if name == body.get("from")}
         changed = [account.copy(changed=True, recorded=[*account.recorded]) for account in self.accounts]
         for account, copy in zip(self.accounts, changed, strict=True):
             account.changed = False

@@ -92,6 +92,11 @@ def test_a_game_counts_for_whoever_played_most_of_it():
     assert scores(table.state) == [("Carla", 2), ("Ben", 0)]
 
 
+def test_somebody_who_changes_sides_in_mid_game_keeps_the_side_that_they_played():
+    table = named("gold@a1").phone("players", east="Carla", west="Anna").phone("resign", side="west")
+    assert (scores(table.state), to_come(table)) == ([("Anna", 1), ("Ben", 0)], [("Carla", 0), ("Anna", 1)])
+
+
 def test_a_game_counts_against_the_level_that_played_it():
     table = Tabletop("linear").phone("computer", side="west").play("gold@a1")
     answer_search(table, "gold@e5").play("gold@e5").phone("computer", side="west", level="strong")
