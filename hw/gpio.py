@@ -11,6 +11,7 @@ from typing import Any, Protocol
 
 from gpiozero import GPIOPinInUse, InputDevice, OutputDevice, PinUnknownPi
 
+from hw.buzzer import PinBuzzer
 from hw.errors import HardwareError, translatable
 from hw.interfaces import ChamberPulse, Concerns, Levels, Measurement, Offline
 from hw.multiplexers import has_moved
@@ -175,6 +176,15 @@ class GpioSensors:
         if pressed != self._down or self._changing_since:
             self._debounce(pressed, now)
         return readings + self._presses.see(now, self._down)
+
+    def open_buzzer(self, number: int) -> PinBuzzer:
+        """It is closed with the sensors, before its pin is let go."""
+        try:
+            buzzer = PinBuzzer(self._pins.output(number, high=False))
+        except Exception as error:
+            raise HardwareError(str(error)) from error
+        self._pins.held.callback(buzzer.close)
+        return buzzer
 
     def close(self) -> None:
         self._pins.held.close()

@@ -20,6 +20,7 @@ from firmware_bridge.message import Message, verbatim
 from firmware_bridge.rules import Cell, Stone
 from firmware_bridge.sensing.profile import SensorProfile
 from firmware_bridge.wording import sentence, worded
+from hw.speech import PACKAGES, missing_programs
 
 WATCH_SECONDS = 1.0
 _FEWEST_SCANS = 25
@@ -47,7 +48,15 @@ def computer_findings(build: Build[Any]) -> Iterator[Finding]:
     if not settings.setup.platform.has_line:
         yield Finding("settings", Message("setup.no_line"), ok=False)
     yield from build.checks()
+    if settings.sound.speech != "none":
+        yield _speech_finding()
     yield _calibration_finding(settings)
+
+
+def _speech_finding() -> Finding:
+    if missing := missing_programs():
+        return Finding("speech", Message("sound.speech.missing", detail=missing.detail), ok=False)
+    return Finding("speech", verbatim(f"{', '.join(PACKAGES)}."))
 
 
 def _calibration_finding(settings: Settings) -> Finding:

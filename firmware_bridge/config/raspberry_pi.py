@@ -4,8 +4,9 @@ import os
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
@@ -13,8 +14,11 @@ from firmware_bridge.config.board import Hardware
 from firmware_bridge.config.build import Build, Conflict, Finding, Keys, Needs, library_check
 from firmware_bridge.message import Message, verbatim
 from hw import pi
-from hw.interfaces import Sensors
+from hw.errors import HardwareError
 from hw.leds import SPI_PIN, longest_spi_chain
+
+if TYPE_CHECKING:
+    from hw.gpio import GpioSensors
 
 BOOT_CONFIG = Path("/boot/firmware/config.txt")
 AUDIO_MODULE = Path("/sys/module/snd_bcm2835")
@@ -42,15 +46,21 @@ class PiBuild(Build[Keys]):
     sensors_use_spi: ClassVar[bool] = False
 
     @abstractmethod
-    def open_sensors(self, channels: tuple[int, ...]) -> Sensors: ...
+    def open_sensors(self, channels: tuple[int, ...]) -> "GpioSensors": ...
 
     def open(self, channels: tuple[int, ...]) -> Hardware:
         sensors, strip = self.open_sensors(channels), self.strip()
-        if strip is None:
-            return Hardware(sensors, None)
-        from hw.neopixels import open_neopixels
+        hardware = Hardware(sensors, None)
+        if strip:
+            from hw.neopixels import open_neopixels
 
-        return Hardware(sensors, *open_neopixels(strip))
+            hardware = Hardware(sensors, *open_neopixels(strip))
+        if (pin := self.buzzer_pin()) is None:
+            return hardware
+        try:
+            return replace(hardware, buzzer=sensors.open_buzzer(pin))
+        except HardwareError as error:
+            return replace(hardware, buzzer_problem=str(error))
 
     def spi_pins(self) -> Sequence[int]:
         return SPI_PINS if self.sensors_use_spi or self.settings.leds.pin == SPI_PIN else ()

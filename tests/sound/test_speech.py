@@ -8,6 +8,8 @@ from contextlib import closing
 
 import pytest
 
+from firmware_bridge.commissioning.diagnosis import computer_findings
+from firmware_bridge.config.build import build_of
 from firmware_bridge.config.settings import parse_settings
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
@@ -102,8 +104,12 @@ def test_a_missing_voice_is_named():
     assert "voice" in speaker.trouble.detail
 
 
-def test_missing_programs_are_named_at_once(monkeypatch, tmp_path):
+def test_missing_programs_are_named_at_once_and_by_doctor(monkeypatch, tmp_path, make_settings):
     monkeypatch.setenv("PATH", str(tmp_path))
+    findings = computer_findings(build_of(make_settings("pico", 'sound.speech = "en"')))
+    [speech] = (finding for finding in findings if finding.subject == "speech")
+    assert not speech.ok
+    assert "espeak-ng alsa-utils" in sentence(speech.message)
     with closing(Speaker("en")) as speaker:
         assert speaker.trouble == ("missing", "espeak-ng alsa-utils")
 

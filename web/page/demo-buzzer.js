@@ -7,7 +7,7 @@ import { onUpdate } from "./live.js";
 
 const LOUDNESS = 0.08;
 const FADE_SECONDS = 0.008;
-const OLD_SECONDS = 1;
+const OLD_SECONDS = 3;
 
 const audio = new AudioContext();
 /** @type {OscillatorNode | null} */
@@ -25,9 +25,14 @@ onUpdate((/** @type {State} */ { tune }) => {
   if (on && audio.state === "running" && secondsSince(tune) < OLD_SECONDS) play(tune.notes);
 });
 
-/** Follows the page's own switch. @param {boolean} wanted */
-export function listen(wanted) {
+/**
+ * Follows the page's own switch.
+ * @param {boolean} wanted
+ * @param {State} state Its tune is over.
+ */
+export function listen(wanted, state) {
   on = wanted;
+  heard = state.tune?.t;
   if (on) audio.resume();
   else play([]);
 }

@@ -61,7 +61,7 @@ function toggle() {
   on = !on;
   showSwitch();
   keepAwake(on);
-  if (live.state?.sim) import("./demo-buzzer.js").then(({ listen }) => listen(on));
+  if (live.state?.sim) import("./demo-buzzer.js").then(({ listen }) => listen(on, live.state));
   hush();
   if (!on) return;
   speak([t("Sound is on.")]);

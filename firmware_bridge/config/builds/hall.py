@@ -1,7 +1,7 @@
 """Linear sensors behind multiplexers, read by an MCP3008 on the Pi's SPI bus."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
 
@@ -10,7 +10,9 @@ from firmware_bridge.config.multiplexed import MultiplexedBuild, MultiplexerKeys
 from firmware_bridge.config.raspberry_pi import SPI_PINS, GpioChip, PiBuild
 from firmware_bridge.config.schema import Settling
 from firmware_bridge.rules import Platform
-from hw.interfaces import Sensors
+
+if TYPE_CHECKING:
+    from hw.gpio import GpioSensors
 
 
 class HallKeys(MultiplexerKeys, frozen=True):
@@ -43,7 +45,7 @@ class HallBuild(MultiplexedBuild[HallKeys], PiBuild[HallKeys]):
         yield from PiBuild.conflicts(self)
         yield from MultiplexedBuild.conflicts(self)
 
-    def open_sensors(self, channels: tuple[int, ...]) -> Sensors:
+    def open_sensors(self, channels: tuple[int, ...]) -> "GpioSensors":
         from hw.gpio import GpioSensors
         from hw.hall import Hall
 

@@ -1,7 +1,7 @@
 """Switches in rows and columns on the Pi's pins. They tell that a stone is there, but not its kind."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
 
@@ -10,7 +10,9 @@ from firmware_bridge.config.raspberry_pi import GpioChip, PiBuild
 from firmware_bridge.config.schema import Level, Pin, SensorKeys, Settling
 from firmware_bridge.rules import Cell, Platform
 from firmware_bridge.rules.platform import coordinates
-from hw.interfaces import Sensors
+
+if TYPE_CHECKING:
+    from hw.gpio import GpioSensors
 
 _ROWS = (5, 6, 13, 19, 26)
 _COLUMNS = (22, 23, 24, 25, 27)
@@ -78,7 +80,7 @@ class MatrixBuild(PiBuild[MatrixKeys]):
         places = {cell: coordinates(cell) for cell in platform.cells}
         return {cell: y * width + x for cell, (x, y) in places.items()}
 
-    def open_sensors(self, channels: tuple[int, ...]) -> Sensors:
+    def open_sensors(self, channels: tuple[int, ...]) -> "GpioSensors":
         from hw.gpio import GpioSensors
         from hw.matrix import Matrix
 

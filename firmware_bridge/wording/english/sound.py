@@ -1,6 +1,7 @@
 """The board's own sound."""
 
 TEMPLATES: dict[str, str | tuple[str, str]] = {
+    "finding.subject.speech": "Speech",
     "sound.muted": "The board is muted. Hold both gold buttons again to undo that.",
     "sound.unmuted": "The board is no longer muted.",
     "sound.buzzer_failed": "The buzzer cannot be played ({detail}). Check sound.buzzer in the settings.",
