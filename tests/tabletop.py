@@ -3,13 +3,15 @@
 from dataclasses import replace
 from itertools import cycle
 
+from firmware_bridge.config.board import Board, Wiring
+from firmware_bridge.daemon.sensor_feed import SensorFeed
 from firmware_bridge.hands import simulated_board
 from firmware_bridge.hands.casual import button_for
 from firmware_bridge.rules import GOLD, PASS, Game, Move, Setup, other
 from firmware_bridge.table import Sitting
 from firmware_bridge.table.sitting import SeatedGame
 from firmware_bridge.trace import RecordedTable
-from hw.interfaces import ButtonChange, ChamberPulse
+from hw.interfaces import Offline
 
 SCAN = 0.01
 PUT = 0.6
@@ -24,16 +26,15 @@ class Tabletop:
     ):
         self.setup = Setup.parse(**header)
         self.sensors = sensors
-        self.board, profile = simulated_board(self.setup, sensors, seed)
+        self.board, self._profile = simulated_board(self.setup, sensors, seed)
         self.cells = self.setup.platform.cells
         sitting = sitting or Sitting(
             SeatedGame(Game.new(self.setup).play_all(moves.split() if isinstance(moves, str) else moves))
         )
         self.events = []
-        self.table = RecordedTable(sitting, profile, self.setup, reel_bytes, self.events.append)
+        self.table = RecordedTable(sitting, self._profile, self.setup, reel_bytes, self.events.append)
         self.now = 0.0
         self.online = True
-        self._levels = None
         for cell, stone in (sitting.current.game.position.board() if stones is None else stones).items():
             self.board.put(self.cells.index(cell), stone, -1)
         self.wait(0.1)
@@ -42,21 +43,22 @@ class Tabletop:
         end = self.now + seconds
         while self.now < end - 1e-9:
             self.now = round(self.now + SCAN if not self.board.still else max(end, self.now + 0.001), 3)
-            for reading in self.board.poll(self.now):
-                if self.online:
-                    self._feed(reading)
+            readings = self.board.poll(self.now)
+            if self.online:
+                self._feed.take(readings)
             self.table.advance(self.now)
         return self
 
-    def _feed(self, reading):
-        if isinstance(reading, ChamberPulse):
-            self.table.pulse(reading.t)
-        elif isinstance(reading, ButtonChange):
-            self.table.button(*reading)
-        else:
-            before, self._levels = self._levels or [None] * len(self.cells), reading.values
-            changed = zip(self.cells, reading.values, before, strict=True)
-            self.table.read(reading.t, {cell: value for cell, value, old in changed if value != old})
+    @property
+    def table(self):
+        return self._table
+
+    @table.setter
+    def table(self, table):
+        """It gets its readings as the daemon's does."""
+        channels = {cell: channel for channel, cell in enumerate(self.cells)}
+        board = Board(self.board, self.board, Wiring(channels, channels, len(channels)), self._profile)
+        self._table, self._feed = table, SensorFeed(board, table)
 
     # Hands
 
@@ -132,11 +134,11 @@ class Tabletop:
 
     def unplug(self):
         self.online = False
-        self.table.go_offline(self.now, "The cable is out.")
+        self._feed.take([Offline(self.now, "The cable is out.")])
         return self
 
     def plug_in(self):
-        self.online, self._levels = True, None
+        self.online = True
         self.board.force(0, 0, until=self.now)  # Makes the board report, and is over by the next scan.
         return self.wait(0.1)
 

@@ -1,9 +1,9 @@
 """All the sensors of a platform."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
-from firmware_bridge.rules import Cell, Stone
+from firmware_bridge.rules import GOLD, Cell, Stone
 from firmware_bridge.sensing.changes import Change, Landed, Lifted
 from firmware_bridge.sensing.levels import LinearLevels, SwitchLevels
 from firmware_bridge.sensing.profile import SensorProfile
@@ -20,6 +20,7 @@ class Cells:
         self._profile = profile
         self._watchers = {cell: Watcher(cell, profile) for cell in cells}
         self._levels = (LinearLevels if profile.linear else SwitchLevels)(self._watchers.keys(), profile)
+        self._wires = self._levels.wires
         self._restless: dict[Cell, Watcher] = {}
         self._suspect: dict[Cell, Watcher] = {}
         self._last_lift: Lifted | None = None
@@ -36,15 +37,41 @@ class Cells:
     @property
     def broken(self) -> frozenset[Cell]:
         """Cells whose readings no magnet can give. They report no changes."""
-        return self._levels.broken
+        return self._wires.broken
+
+    @property
+    def maybe_gold(self) -> frozenset[Cell]:
+        """Broken cells that may hold gold instead. Only the players can tell."""
+        return frozenset(self._wires.maybe_gold)
+
+    @property
+    def lost(self) -> bool:
+        """Whether the readings have moved in a way that is not followed, so that no change can be trusted."""
+        return self._levels.lost
+
+    def gate(self) -> dict[Cell, tuple[float, float]]:
+        """For each cell, the lowest and the highest reading that is only noise while it rests."""
+        noise = self._levels.noise
+        return {cell: (raw - noise[cell], raw + noise[cell]) for cell, raw in self._levels.raw.items()}
+
+    def news(self, scan: Mapping[Cell, float]) -> dict[Cell, float]:
+        """The one gate. What does not pass it need be neither read nor recorded.
+
+        Cells that are moving always pass. If one that rests has left its noise, the whole scan does.
+        """
+        raw, noise, restless = self._levels.raw, self._levels.noise, self._restless
+        changed = {cell: value for cell, value in scan.items() if value != raw[cell]}
+        if any(abs(changed[cell] - raw[cell]) > noise[cell] for cell in changed if cell not in restless):
+            return changed
+        return {cell: value for cell, value in changed.items() if cell in restless}
 
     def resume(self, t: float, values: Mapping[Cell, float], believed: Mapping[Cell, Stone | None]) -> None:
         """The first readings, or the first after a gap. A cell without one is taken to be as believed."""
         levels = self._levels.resume(t, values, believed)
-        for cell, watcher in self._watchers.items():
-            watcher.noise = self._noise_of(cell)
-            watcher.resume(t, levels.get(cell), occupied=cell in believed, stone=believed.get(cell))
-            self._levels.settle(cell, empty=cell not in believed)
+        for cell in self._watchers:
+            self._watcher(cell).resume(
+                t, levels.get(cell), occupied=cell in believed, stone=believed.get(cell)
+            )
         self._review(t, self._watchers.values())
 
     def pause(self) -> None:
@@ -52,25 +79,24 @@ class Cells:
         self._restless.clear()
         self.deadline = math.inf
 
-    def is_news(self, cell: Cell, value: float) -> bool:
-        """False for the noise of a cell at rest, which need be neither read nor recorded."""
-        return abs(value - self._levels.raw[cell]) > (
-            0 if cell in self._restless else self._levels.deadband[cell]
-        )
-
     def read(self, t: float, values: Mapping[Cell, float]) -> None:
         self._feed(t, self._levels.read(t, values, self._restless))
 
+    def vouch(self, now: float, cell: Cell) -> None:
+        """The players say that gold stands on one of `maybe_gold`. It is then seated, with no change told."""
+        self._wires.vouch(now, cell)
+        level = self._levels.read(now, {cell: self._levels.raw[cell]}, self._restless)[cell]
+        self._watcher(cell).resume(now, level, occupied=True, stone=GOLD)
+        self._settle(now, [self._watchers[cell]])
+
     def expire(self, now: float) -> list[Change]:
-        if self._levels.deadline <= now:
-            self._feed(now, self._levels.expire(now))
+        if self._wires.deadline <= now:
+            withheld = self._wires.withheld
+            self._wires.expire(now)
+            self.read(now, {cell: self._levels.raw[cell] for cell in sorted(withheld - self._wires.withheld)})
         due = [watcher for watcher in self._restless.values() if watcher.deadline <= now]
         changes = [change for watcher in due for change in watcher.expire(now)]
-        for watcher in due:
-            self._levels.settle(watcher.cell, empty=not watcher.has_stone)
-        self._review(now, due)
-        if due and self.resting:
-            self._feed(now, self._levels.reconsider())
+        self._settle(now, due)
         for lift in (change for change in changes if isinstance(change, Lifted)):
             if self._last_lift and abs(lift.t - self._last_lift.t) <= _TOGETHER:
                 for cell in (lift.cell, self._last_lift.cell):
@@ -84,8 +110,7 @@ class Cells:
         for watcher in still:
             while watcher.deadline <= now + _A_MOMENT:
                 changes += watcher.expire(watcher.deadline)
-            self._levels.settle(watcher.cell, empty=not watcher.has_stone)
-        self._review(now, still)
+        self._settle(now, still)
         return sorted(changes, key=lambda change: (change.t, change.cell))
 
     def sees(self, cell: Cell, stone: Stone | None) -> bool:
@@ -109,15 +134,21 @@ class Cells:
         """With the zeros and the noise as they are now."""
         return self._levels.profile()
 
-    def _noise_of(self, cell: Cell) -> float:
-        return self._levels.noise[cell] / abs(self._profile.gain.get(cell, 1.0))
+    def _watcher(self, cell: Cell) -> Watcher:
+        """With what is known of its sensor by now."""
+        watcher, gain = self._watchers[cell], abs(self._profile.gain.get(cell, 1.0))
+        watcher.noise, watcher.doubt = self._levels.noise[cell] / gain, self._levels.doubt(cell) / gain
+        return watcher
 
     def _feed(self, t: float, levels: Mapping[Cell, float]) -> None:
-        watchers = [self._watchers[cell] for cell in levels]
+        for cell, level in levels.items():
+            self._watcher(cell).read(t, level)
+        self._review(t, [self._watchers[cell] for cell in levels])
+
+    def _settle(self, now: float, watchers: Collection[Watcher]) -> None:
         for watcher in watchers:
-            watcher.noise = self._noise_of(watcher.cell)
-            watcher.read(t, levels[watcher.cell])
-        self._review(t, watchers)
+            self._feed(now, self._levels.settle(watcher.cell, has_stone=watcher.has_stone))
+        self._review(now, watchers)
 
     def _review(self, now: float, watchers: Iterable[Watcher]) -> None:
         for watcher in watchers:
@@ -128,7 +159,7 @@ class Cells:
             if watcher.health.doubtful_until > now or watcher.unreadable:
                 self._suspect[watcher.cell] = watcher
         self.deadline = min(
-            [self._levels.deadline, *(watcher.deadline for watcher in self._restless.values())]
+            [self._wires.deadline, *(watcher.deadline for watcher in self._restless.values())]
         )
         if self._suspect:
             self._review_health(now)

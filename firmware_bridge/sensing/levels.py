@@ -3,18 +3,21 @@
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from statistics import median_high
+from statistics import median, median_high
 
 from firmware_bridge.rules import Cell, Stone
-from firmware_bridge.sensing.baseline import FEWEST_TO_SHARE, Baseline, Occasion
-from firmware_bridge.sensing.breaks import Breaks
-from firmware_bridge.sensing.noise import NoiseGauge
 from firmware_bridge.sensing.profile import SensorProfile
+from firmware_bridge.sensing.sensor import Sensor
+from firmware_bridge.sensing.wires import FEWEST_TO_SHARE, GREATEST_SHIFT, MOST_OF_A_KIND, Wires, alike
 
-_MOST_NOISE = 0.35
-"""As a share of the weakest signature. With more, no estimate would let that stone be read."""
-_HANDS_LINGER = 3.0
-_NUDGE_TAKES = 0.3
+_MOST_FOLLOWED = 90  # Counts. A greater shift may be the supply's, which changes every stone's strength too.
+_GRAIN = 3  # Counts between the shifts that are tried at the start.
+_MAY_DISAGREE = 0.2  # The share of the cells that hands may be moving while the rest step together.
+_HANDS_LINGER = 3.0  # Seconds.
+_EMPTY_ALIKE = 0.35  # Empty cells with old zeros read within this share of the weakest stone's field.
+_CHANGED, _AS_BELIEVED = 60, 36  # The price of a cell that is not as believed, and the most for their mean.
+
+Levels = Mapping[Cell, float]
 
 
 class SwitchLevels:
@@ -23,164 +26,147 @@ class SwitchLevels:
     def __init__(self, cells: Collection[Cell], profile: SensorProfile) -> None:
         self._profile = profile
         self.raw: dict[Cell, float] = dict.fromkeys(cells, 0)
-        self.noise: Mapping[Cell, float] = dict.fromkeys(cells, 0.0)
+        self.noise = dict.fromkeys(cells, profile.noise if profile.linear else 0.0)
         """How far each reading wanders at rest, in counts."""
-        self.deadband: Mapping[Cell, float] = self.noise
-        """A resting cell's reading is news if it is further than this from the last."""
-        self.broken: frozenset[Cell] = frozenset()
-        self.deadline = math.inf
+        self.wires = Wires(cells if profile.linear else (), profile)
+        self.lost = False
+        """Whether the readings have moved in a way that the model does not follow."""
 
-    def resume(
-        self, t: float, values: Mapping[Cell, float], believed: Mapping[Cell, Stone | None]
-    ) -> Mapping[Cell, float]:
+    def resume(self, t: float, values: Levels, believed: Mapping[Cell, Stone | None]) -> Levels:
         self.raw = {cell: values.get(cell, int(cell in believed)) for cell in self.raw}
         return values
 
-    def read(
-        self, t: float, values: Mapping[Cell, float], restless: Collection[Cell]
-    ) -> Mapping[Cell, float]:
+    def read(self, t: float, values: Levels, restless: Collection[Cell]) -> Levels:
         """Gives the levels that have changed."""
         self.raw.update(values)
         return values
 
-    def expire(self, now: float) -> Mapping[Cell, float]:
+    def settle(self, cell: Cell, *, has_stone: bool) -> Levels:
+        """A stone has come to rest on the cell, or has left it. Gives the levels that this corrects."""
         return {}
 
-    def settle(self, cell: Cell, *, empty: bool) -> None:
-        """A stone has just come to rest on the cell, or has left it."""
-
-    def reconsider(self) -> Mapping[Cell, float]:
-        """Every stone has come to rest. Gives the levels that turn out to have been misjudged."""
-        return {}
+    def doubt(self, cell: Cell) -> float:
+        """Counts by which the cell's zero may be wrong, beyond the noise."""
+        return 0.0
 
     def profile(self) -> SensorProfile:
         return self._profile
 
 
 class LinearLevels(SwitchLevels):
-    """A cell whose reading may be impossible gives no level, and so stays as it was."""
-
     def __init__(self, cells: Collection[Cell], profile: SensorProfile) -> None:
         super().__init__(cells, profile)
-        self._baseline, self._breaks = Baseline(cells, profile), Breaks(cells, profile)
-        weakest = min(map(abs, profile.signature.values()))
-        self._gauge = NoiseGauge(cells, profile.noise, _MOST_NOISE * weakest)
-        self.noise = self.deadband = self._gauge.noise
-        self._hands_until = -math.inf
-        self._followed: dict[Cell, float] = {}
-        """Until when every reading of these cells is wanted."""
-        self._given: dict[Cell, float] = {}
+        self._sensors = {cell: Sensor(profile.zero[cell], profile) for cell in cells}
+        self._gain = {cell: profile.gain.get(cell, 1.0) for cell in cells}
+        self._shift, self._hands_until = 0.0, -math.inf
 
-    def resume(
-        self, t: float, values: Mapping[Cell, float], believed: Mapping[Cell, Stone | None]
-    ) -> Mapping[Cell, float]:
-        baseline, breaks, profile = self._baseline, self._breaks, self._profile
-        breaks.resume(t, values, believed)
-        self._take_breaks()
-        sound = {cell: raw for cell, raw in values.items() if cell not in breaks.withheld}
-        baseline.resume(t, sound, believed)
-        for cell, zero in baseline.zeros().items():
-            usual = profile.signature.get(believed.get(cell) or "", 0)
-            self.raw[cell] = values.get(cell, zero + profile.gain.get(cell, 1.0) * usual)
-            if cell not in sound:
-                baseline.read(
-                    t, cell, zero + profile.gain.get(cell, 1.0) * usual, self.noise[cell], still=False
-                )
-        self._given = {cell: baseline.level(cell) for cell in sound}
-        return self._given
-
-    def read(
-        self, t: float, values: Mapping[Cell, float], restless: Collection[Cell]
-    ) -> Mapping[Cell, float]:
-        baseline, breaks, noise = self._baseline, self._breaks, self.noise
-        if restless:
-            self._hands_until = t + _HANDS_LINGER
-        hands = t < self._hands_until
-        self._choose_deadband(t, values, restless, hands=hands)
+    def resume(self, t: float, values: Levels, believed: Mapping[Cell, Stone | None]) -> Levels:
         self.raw.update(values)
-        blinded = breaks.saturated.intersection(values)
-        for cell in blinded:
-            baseline.blinded(t, cell)
-        withheld = breaks.withheld
-        breaks.read(t, values, noise)
-        cells: Collection[Cell] = values
-        if withheld or breaks.withheld:
-            cells = self._sound_cells(t, values, withheld)
-        occasion: Occasion = "hands" if hands else "shared" if len(values) >= FEWEST_TO_SHARE else "alone"
-        stirred = False
-        for cell in cells:
-            if cell not in breaks.withheld:
-                still = cell not in restless and cell not in withheld
-                baseline.read(t, cell, self.raw[cell], noise[cell], still=still, occasion=occasion)
-                stirred |= still
-        if stirred and baseline.follow_shared(t, breaks.withheld | breaks.saturated, blinded.union(restless)):
-            cells = [cell for cell in self.raw if cell in cells or cell not in breaks.withheld]
-        self._gauge.relax(t)
-        for cell in cells:
-            baseline.find_zero(t, cell, noise[cell])
-            self._gauge.read(t, cell, baseline.field(cell), still=cell not in restless)
-        levels = {cell: baseline.level(cell) for cell in cells}
-        # A saturated sensor says only that the field is at least so strong.
-        for cell in breaks.saturated.intersection(levels):
-            levels[cell] = (max if levels[cell] > 0 else min)(levels[cell], self._given.get(cell, 0))
-        self._given.update(levels)
-        return levels
+        self.wires.resume(t, values, believed)
+        sound = [cell for cell in values if cell not in self.wires.withheld]
+        self._shift += self._shift_unseen({cell: self._field(cell) for cell in sound}, believed)
+        for cell, sensor in self._sensors.items():
+            usual = self._gain[cell] * self._profile.signature.get(believed.get(cell) or "", 0)
+            self.raw[cell] = values.get(cell, sensor.zero + self._shift + usual)
+            field = self._field(cell) if cell in sound else usual
+            sensor.restart(t, sensor.zero + field, has_stone=cell in believed)
+        self._check()
+        return {cell: self._level(cell) for cell in sound}
 
-    def expire(self, now: float) -> Mapping[Cell, float]:
-        withheld = self._breaks.withheld
-        self._breaks.expire(now)
-        self._take_breaks()
-        mended = sorted(withheld - self._breaks.withheld)
-        for cell in mended:
-            self._baseline.read(now, cell, self.raw[cell], self.noise[cell], still=False)
-        return {cell: self._baseline.level(cell) for cell in mended}
+    def read(self, t: float, values: Levels, restless: Collection[Cell]) -> Levels:
+        sensors, wires = self._sensors, self.wires
+        self._hands_until = t + _HANDS_LINGER if restless else self._hands_until
+        for cell in values:
+            still = cell not in restless and cell not in wires.withheld
+            sensors[cell].held(t, still=still, saturated=cell in wires.saturated)
+        self.raw.update(values)
+        withheld = wires.withheld
+        wires.read(t, values, self.noise)
+        at_rest = any(cell not in restless for cell in values)
+        shifted = at_rest and self._follow_shift(restless)
+        for cell in values:
+            sensor = sensors[cell]
+            sensor.read(t, self.raw[cell] - self._shift, among_hands=t < self._hands_until)
+            self.noise[cell] = sensor.noise
+        if self.lost or (at_rest and len(values) >= FEWEST_TO_SHARE):
+            self._check()
+        changed = sensors if shifted or withheld != wires.withheld else values
+        return {cell: self._level(cell) for cell in changed}
 
-    def settle(self, cell: Cell, *, empty: bool) -> None:
-        self._baseline.settle(cell, empty=empty)
+    def settle(self, cell: Cell, *, has_stone: bool) -> Levels:
+        sensor = self._sensors[cell]
+        zero = sensor.zero
+        if cell not in self.wires.withheld:
+            sensor.settle(has_stone=has_stone)
+            self._check()
+        return {} if sensor.zero == zero else {cell: self._level(cell)}
 
-    def reconsider(self) -> Mapping[Cell, float]:
-        unread = self._breaks.withheld | self._breaks.saturated
-        if not self._baseline.find_the_empty(unread):
-            return {}
-        levels = {cell: self._baseline.level(cell) for cell in self.raw if cell not in unread}
-        self._given.update(levels)
-        return levels
+    def doubt(self, cell: Cell) -> float:
+        return self._sensors[cell].doubt
 
     def profile(self) -> SensorProfile:
-        return replace(
-            self._profile, zero=self._baseline.lasting_zeros(), noise=median_high(self.noise.values())
-        )
+        shift = 0.0 if self.lost else self._shift
+        zero = {cell: sensor.zero + shift for cell, sensor in self._sensors.items()}
+        return replace(self._profile, zero=zero, noise=round(median_high(self.noise.values()), 1))
 
-    def _choose_deadband(
-        self, t: float, values: Mapping[Cell, float], restless: Collection[Cell], *, hands: bool
-    ) -> None:
-        """A move of about the noise is seen only in part, and the rest of it would pass for drift."""
-        noise, last = self.noise, self.raw
-        jumped = [
-            cell
-            for cell, raw in values.items()
-            if cell not in restless and abs(raw - last[cell]) > noise[cell]
-        ]
-        self._followed = {cell: until for cell, until in self._followed.items() if t < until}
-        if len(jumped) >= FEWEST_TO_SHARE and len(values) < len(noise):
-            self.deadband = dict.fromkeys(noise, 0.0)  # The next scan is read whole.
-            return
-        if hands and len(jumped) < FEWEST_TO_SHARE:
-            self._followed |= {cell: t + _NUDGE_TAKES for cell in jumped if not self._baseline.is_empty(cell)}
-        self.deadband = {**noise, **dict.fromkeys(self._followed, 0.0)} if self._followed else noise
+    def _field(self, cell: Cell) -> float:
+        return self.raw[cell] - self._shift - self._sensors[cell].zero
 
-    def _sound_cells(self, t: float, values: Collection[Cell], withheld: frozenset[Cell]) -> list[Cell]:
-        """Those with a level to give. A cell that has just broken gives the one that it had before."""
-        breaks = self._breaks
-        self._take_breaks()
-        cells = [
-            cell for cell in self.raw if (cell in values or cell in withheld) and cell not in breaks.withheld
-        ]
-        for cell in sorted(breaks.withheld - withheld):
-            if (raw := breaks.before_the_break(t, cell)) is not None:
-                self._baseline.read(t, cell, raw, self.noise[cell], still=False)
-                cells.append(cell)
-        return cells
+    def _level(self, cell: Cell) -> float:
+        """A withheld cell stays as it last rested. A saturated one says only how strong it is at least."""
+        field, rest = self._field(cell), self._sensors[cell].rest
+        if cell in self.wires.withheld or (cell in self.wires.saturated and abs(rest) > abs(field)):
+            field = rest
+        return field / self._gain[cell]
 
-    def _take_breaks(self) -> None:
-        self.broken, self.deadline = self._breaks.broken, self._breaks.deadline
+    def _follow_shift(self, restless: Collection[Cell]) -> bool:
+        """If nearly all cells at rest have moved the same way, the shift moves by their median."""
+        sensors, unread = self._sensors, self.wires.withheld | self.wires.saturated
+        cells = [cell for cell in sensors if cell not in unread]
+        resting = [cell for cell in cells if cell not in restless]
+        cells = resting if 3 * len(resting) >= len(cells) else cells
+        moves = {cell: self._field(cell) - sensors[cell].rest for cell in cells}
+        ordered, spared = sorted(moves.values()), int(_MAY_DISAGREE * len(cells))
+        if len(cells) < FEWEST_TO_SHARE or (ordered[spared] <= 1 and ordered[-1 - spared] >= -1):
+            return False
+        move = median(ordered)
+        if abs(move) > self._profile.noise:
+            # A step of the supply changes the standing stones' fields too, which must not pass for drift.
+            before = {cell: max(1, self.raw[cell] - moves[cell]) for cell in cells}
+            share = median(moves[cell] / before[cell] for cell in cells)
+            if sum(abs(it - share * before[cell]) - abs(it - move) for cell, it in moves.items()) < 0:
+                move = share * (self._shift + median(sensor.zero for sensor in sensors.values()))
+                for sensor in sensors.values():
+                    sensor.rest *= 1 + share
+        self._shift += move
+        return True
+
+    def _shift_unseen(self, fields: Levels, believed: Mapping[Cell, Stone | None]) -> float:
+        """After a gap: the move that makes the platform the believed one, or else that many cells show."""
+        profile = self._profile
+        if (
+            len(fields) < FEWEST_TO_SHARE
+            or sum(abs(it) <= profile.noise for it in fields.values()) > MOST_OF_A_KIND
+        ):
+            return 0.0
+
+        def price(move: float) -> float:
+            prices = (
+                profile.price((field - move) / self._gain[cell], believed.get(cell))
+                for cell, field in fields.items()
+                if believed.get(cell, True)  # A stone of no known kind says nothing.
+            )
+            return _CHANGED * bool(move) + sum(min(it, _CHANGED) for it in prices)
+
+        best = min(range(-GREATEST_SHIFT, GREATEST_SHIFT + 1, _GRAIN), key=price)
+        if price(best) <= _AS_BELIEVED * len(fields):
+            return best
+        empty = alike(fields, _EMPTY_ALIKE * profile.weakest)
+        return median(fields[cell] for cell in empty) if empty else 0.0
+
+    def _check(self) -> None:
+        """More stones that read alike than the set has are empty cells, whose shift was missed."""
+        profile, unread = self._profile, self.wires.withheld | self.wires.saturated
+        fields = {cell: self._field(cell) for cell in self._sensors if cell not in unread}
+        stones = {cell: field for cell, field in fields.items() if abs(field) > profile.edge_of_empty}
+        self.lost = abs(self._shift) > _MOST_FOLLOWED or bool(alike(stones, 2 * profile.noise))

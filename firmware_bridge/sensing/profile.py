@@ -11,7 +11,7 @@ from firmware_bridge.rules import Cell, Stone
 # Shares of a kind's signature
 SPREAD = 0.32  # How far from it a seated stone may read.
 _ASIDE, _STRONGEST = 0.3, 1.7  # How far any stone on the cell may.
-_EMPTY_SHARE = 0.45
+_EMPTY_SHARE, _BLUR = 0.45, 0.1  # Of the weakest kind's: the edge of empty, and an empty cell's deviation.
 _STRONGER, _WEAKER, _WEAKER_IF_WIDEST = 0.09, 0.155, 0.11
 """The deviation of a level's logarithm. Off centre a stone reads weaker, the widest magnet least so."""
 
@@ -50,8 +50,10 @@ class SensorProfile:
     def _strongest(self) -> float:
         return max(map(abs, self.signature.values()))
 
-    def price(self, level: float, stone: Stone) -> float:
-        """The one likelihood: ten times the logarithm of how seldom a stone of this kind reads so."""
+    def price(self, level: float, stone: Stone | None) -> float:
+        """The one likelihood: ten times the logarithm of how seldom this kind reads so, or an empty cell."""
+        if stone is None:
+            return 5 * (level / (_BLUR * self.weakest)) ** 2
         usual = self.signature[stone]
         if not 0 < (share := level / usual) < _STRONGEST:
             return math.inf

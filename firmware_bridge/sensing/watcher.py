@@ -69,8 +69,8 @@ class Watcher:
         self.stone: Stone | None = None
         self.health = Health()
         self.deadline = math.inf
-        self.noise = 0.0
-        """How far the level of a resting stone wanders, from lowest to highest. `Cells` keeps it current."""
+        self.noise = self.doubt = 0.0
+        """How far its level wanders at rest, and may be wrong besides. `Cells` keeps them current."""
         self.left_with_others = False
         """Whether its last stone was lifted at the same moment as another. `Cells` says so."""
         self._profile = profile
@@ -275,6 +275,7 @@ class Watcher:
             return abs(level) <= hysteresis * self._edge_of_empty
         least, most = (share * self._profile.edge_of_empty for share in _RELEASE_SHARES)
         error = max(0.0, abs(self._steady) - abs(self._shown))  # No stone grows stronger as it stands.
-        hiss = max(0.0, self.noise - self._profile.noise) / 3  # Noise must not keep a lifted stone seated.
-        release = min(most, max(least, _LEFT_SHARE * abs(self._shown) + error) + hiss)
+        # Noise that has risen must not keep a lifted stone seated.
+        hiss = max(0.0, self.noise - self._profile.noise) * (1 if self._gone else 0.3)
+        release = min(most, max(least, _LEFT_SHARE * abs(self._shown) + error) + hiss) + self.doubt
         return self._replaced or level * math.copysign(1, self._shown) <= release

@@ -3,6 +3,7 @@
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message
 from firmware_bridge.reconcile.acts import Press
+from firmware_bridge.reconcile.questions import Option, Question
 from firmware_bridge.rules import Cell, Move
 from firmware_bridge.sensing import Cells
 from firmware_bridge.table import commands, words
@@ -32,8 +33,11 @@ def obey(command: commands.Command, referee: Referee, sensors: Cells | None) -> 
             referee.redo()
         case commands.NewGame():
             referee.new_game()
-        case commands.Answer(option, number):
-            _answer(referee, option, number)
+        case commands.Answer():
+            question = referee.seen.status.question
+            option = chosen(referee, question, command)
+            assert question
+            referee.answer(question, option)
         case commands.Name(side, stone):
             if stone not in referee.game.setup.code(side):
                 raise BridgeError(Message("refused.no_such_stone", side=side, typed=quoted(stone)))
@@ -72,13 +76,12 @@ def obey(command: commands.Command, referee: Referee, sensors: Cells | None) -> 
                 referee.restore()
 
 
-def _answer(referee: Referee, option: int, number: int | None) -> None:
-    question = referee.seen.status.question
-    if question is None or number not in (None, referee.questions):
+def chosen(referee: Referee, question: Question | None, answer: commands.Answer) -> Option:
+    if question is None or answer.question not in (None, referee.questions):
         raise BridgeError(Message("refused.question_closed"))
-    if option >= len(question.options):
+    if answer.option >= len(question.options):
         raise BridgeError(Message("refused.no_such_option", last=len(question.options) - 1))
-    referee.answer(question, question.options[option])
+    return question.options[answer.option]
 
 
 def read_again(referee: Referee, sensors: Cells | None, cell: Cell) -> None:

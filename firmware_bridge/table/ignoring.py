@@ -1,10 +1,12 @@
 """Cells that are not being read, until their sensors are well."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from firmware_bridge.message import Message
-from firmware_bridge.rules import Cell, Stone
+from firmware_bridge.reconcile.expectation import Ruling
+from firmware_bridge.reconcile.questions import Option, Question
+from firmware_bridge.rules import GOLD, Cell, Game, Move, Side, Stone
 from firmware_bridge.sensing import Cells
 
 _MOST_TO_PLAY_AROUND = 2
@@ -13,22 +15,51 @@ _PROBATION = 5.0
 """A sensor is well if it agrees with the game this long after a change. If not, it has to change again."""
 
 
-def outage(broken: Collection[Cell], cells: int) -> Message | None:
-    """Why there can be no play with these sensors broken, or None if the table can do without them."""
-    if len(broken) <= _MOST_TO_PLAY_AROUND:
-        return None
-    if len(broken) == cells:
-        return Message("sensors.all_dead")
-    if len(broken) >= _A_MULTIPLEXERS_WORTH:
-        return Message("sensors.multiplexer_dead", n=len(broken), cells=sorted(broken)[:3])
-    return Message("sensors.several_broken", cells=sorted(broken))
-
-
 class IgnoredCells:
     def __init__(self, cells: Iterable[Cell] = ()) -> None:
         self.cells = frozenset(cells)
         self._changed: dict[Cell, float] = {}
         self._broken: frozenset[Cell] = frozenset()
+        self.unsure: set[Cell] = set()
+        """Cells that may hold gold or have a broken wire, until the players say which, or play on."""
+        self._gold: set[Cell] = set()
+        self._maybe_gold = self._was_unsure = frozenset[Cell]()
+        self._turns = 0
+
+    def outage(self, sensors: Cells, cells: int) -> Message | None:
+        """Why there can be no play with the sensors as they are, or None if the table can go on."""
+        broken = sorted(sensors.broken - self.unsure - self._gold)
+        if len(broken) <= _MOST_TO_PLAY_AROUND:
+            return Message("sensors.moved") if sensors.lost else None
+        if len(broken) == cells:
+            return Message("sensors.all_dead")
+        if len(broken) >= _A_MULTIPLEXERS_WORTH:
+            return Message("sensors.multiplexer_dead", n=len(broken), cells=broken[:3])
+        return Message("sensors.several_broken", cells=broken)
+
+    def follow_doubts(self, maybe_gold: frozenset[Cell], game: Game) -> list[Cell]:
+        """Gives the cells that hold gold, by the players' word, once none is left to ask about."""
+        self._gold |= {cell for cell in self.unsure if game.position.stone_at(cell) == GOLD}
+        if len(game.moves) > self._turns and isinstance(game.moves[-1], Move):
+            self.unsure.clear()
+        new = maybe_gold - self._maybe_gold - self.cells
+        self.unsure = ((self.unsure | new) & maybe_gold) - self._gold
+        self._maybe_gold, self._gold, self._turns = maybe_gold, self._gold & maybe_gold, len(game.moves)
+        self.add(self.unsure)
+        return [] if self.unsure else sorted(self._gold)
+
+    def answer(self, cell: Cell, *, gold: bool) -> None:
+        self.unsure.discard(cell)
+        if gold:
+            self._gold.add(cell)
+
+    def question(self, side: Side) -> Question | None:
+        if not self.unsure:
+            return None
+        cell = min(self.unsure)
+        yes = Option(Message("sensors.gold_stands", cell=cell), Ruling(), GOLD)
+        no = Option(Message("option.no_stone", cell=cell), Ruling())
+        return Question(Message("sensors.gold_or_wire", cell=cell), (yes, no), (cell,), (0.0, cell), side)
 
     def add(self, cells: Iterable[Cell]) -> None:
         self.cells |= frozenset(cells)
@@ -46,13 +77,20 @@ class IgnoredCells:
             self.changed(now, cell)
         for cell in broken:
             self._changed.pop(cell, None)
-        self._broken, new = broken, sorted(broken - self.cells)
+        denied = self._was_unsure & self._maybe_gold
+        new = sorted(broken - self.unsure - self._gold - (self.cells - denied))
+        self._broken, self._was_unsure = broken, frozenset(self.unsure)
         self.add(new)
         return Message("sensors.broken", cells=new, n=len(new)) if new else None
 
     @property
     def on_probation(self) -> bool:
         return bool(self._changed)
+
+    @property
+    def needs_watching(self) -> bool:
+        """Whether any reading may settle something."""
+        return bool(self._changed or self.unsure)
 
     def deadline(self, now: float) -> float:
         return min((t + _PROBATION for t in self._changed.values() if t + _PROBATION > now), default=math.inf)

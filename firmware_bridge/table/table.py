@@ -19,8 +19,7 @@ from firmware_bridge.table import commands, words
 from firmware_bridge.table.buttons import Buttons
 from firmware_bridge.table.carrying_on import assumed
 from firmware_bridge.table.coaching import Coach
-from firmware_bridge.table.command_handlers import admit, obey, read_again
-from firmware_bridge.table.ignoring import outage
+from firmware_bridge.table.command_handlers import admit, chosen, obey, read_again
 from firmware_bridge.table.live_state import live_state
 from firmware_bridge.table.referee import Referee
 from firmware_bridge.table.roles import picture
@@ -74,6 +73,7 @@ class Table:
         self._resumed_at = -math.inf
         self._doubtful: frozenset[Cell] = frozenset()
         self._buttons = Buttons(self._referee, self._read_what_is_down)
+        self._question: Question | None = None
         self._timer = math.inf
         self._situation: Situation | None = None
         self._view: View | None = None
@@ -100,14 +100,18 @@ class Table:
             self._situation = situation
         return self._view
 
-    def is_news(self, cell: Cell, value: float) -> bool:
-        """False for a reading that can be left out without changing anything."""
-        return not self._reading or self._cells.is_news(cell, value)
+    def news(self, scan: Mapping[Cell, float]) -> Mapping[Cell, float]:
+        """The part of a scan that is to be read. The rest is noise."""
+        return self._cells.news(scan) if self._reading else scan
+
+    def gate(self) -> Mapping[Cell, tuple[float, float]]:
+        """While the sensors rest, a scan within these bounds has no news. Empty if any scan has."""
+        return self._cells.gate() if self._reading and self.sensors_resting else {}
 
     def at_rest(self) -> bool:
         """Whether a new table, made from `checkpoint`, would go on exactly as this one will."""
         referee, cells = self._referee, self._cells
-        waiting = referee.adviser.request or referee.adviser.move or referee.ignored.on_probation
+        waiting = referee.adviser.request or referee.adviser.move or referee.ignored.needs_watching
         if (
             waiting
             or referee.sitting.previous
@@ -162,8 +166,10 @@ class Table:
             self._resume(cells)
             self._settle()
             return
+        lost = self._cells.lost
         self._cells.read(self.now, cells)
-        if self._cells.doubtful != self._doubtful or self._referee.ignored.on_probation:
+        unusual = lost or self._cells.lost or self._referee.ignored.needs_watching
+        if unusual or self._cells.doubtful != self._doubtful:
             self._settle()
         self._plan()
 
@@ -197,7 +203,12 @@ class Table:
         if isinstance(command, _ON_WHAT_IS_SEEN):
             admit(command, self._referee, online=self._offline is None)
             self._read_what_is_down()
-        obey(command, self._referee, self._cells if self._offline is None else None)
+        if isinstance(command, commands.Answer) and self._question:
+            admit(command, self._referee, online=True)
+            (cell,), option = self._question.cells, chosen(self._referee, self._question, command)
+            self._referee.ignored.answer(cell, gold=option.stone is not None)
+        else:
+            obey(command, self._referee, self._cells if self._offline is None else None)
         self._settle()
 
     def assumed(self, body: Mapping[str, Any]) -> dict[str, Any]:
@@ -228,7 +239,7 @@ class Table:
         ignored = self._referee.ignored
         for change in changes:
             if change.cell not in ignored.cells:
-                if self._offline is None:
+                if self._offline is None and not self._cells.lost:
                     self.reconciler.observe(change)
             elif change.t > self._resumed_at:  # Or else the sensor only differs from the game.
                 ignored.changed(self.now, change.cell)
@@ -252,14 +263,27 @@ class Table:
 
     def _follow_breaks(self) -> None:
         referee, cells = self._referee, self._cells
-        count = len(referee.house.platform.cells)
-        if self._offline is not None and not outage(cells.broken, count):
+        ignored, count = referee.ignored, len(referee.house.platform.cells)
+        if self._offline is not None and not ignored.outage(cells, count):
             self._resume(cells.values())
-        if reason := outage(cells.broken, count):
+        for cell in ignored.follow_doubts(cells.maybe_gold, referee.game):
+            cells.vouch(self.now, cell)
+            read_again(referee, cells, cell)
+        if reason := ignored.outage(cells, count):
             if reason != self._offline:
                 self._pause(reason)
-        elif news := referee.ignored.set_aside(self.now, cells.broken):
+        elif news := ignored.set_aside(self.now, cells.broken):
             referee.announce("notice", news)
+
+    def _ask_about_gold(self) -> None:
+        """The table's own question. It waits while the reader has one, or a removal is due."""
+        referee, status = self._referee, self._referee.seen.status
+        free = self._offline is None and not (status.question or status.claim)
+        question = referee.ignored.question(referee.game.position.turn) if free else None
+        if question and question != self._question:
+            referee.questions += 1
+            referee.announce("question", question.message, cells=list(question.cells))
+        self._question = question
 
     def _settle(self, *, hurried: bool = False) -> None:
         referee, cells, now = self._referee, self._cells, self.now
@@ -276,6 +300,7 @@ class Table:
         referee.settle(hurried=hurried)
         while referee.coach and referee.coach.follow():
             referee.settle()
+        self._ask_about_gold()
         fault = self._referee.seen.status.fault
         moments = (
             referee.flash_until,
@@ -302,6 +327,7 @@ class Table:
             frozenset(fix.cell for fix in fault.fixes) if fault and now >= fault.t + _STUCK else frozenset()
         )
         status, to_name = referee.status, self._buttons.to_name
+        status = status._replace(question=self._question, fault=None) if self._question else status
         return Situation(
             sitting=referee.sitting,
             status=Status() if to_name else status,

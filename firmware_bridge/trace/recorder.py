@@ -49,7 +49,7 @@ class RecordedTable(Table):
 
     def read(self, t: float, cells: Mapping[Cell, float]) -> None:
         t = self._reach(t)
-        if news := {cell: value for cell, value in cells.items() if self.is_news(cell, value)}:
+        if news := self.news(cells):
             self._record(t, cells=news)
             super().read(t, news)
 

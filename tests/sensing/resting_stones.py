@@ -14,11 +14,13 @@ STONES = {"a1": "red", "b2": "blue", "c3": "gold", "d4": "green"}
 class Sensors:
     """Scans as the daemon does: only news is read."""
 
-    def __init__(self, stones=STONES, *, fields=None, noise=8, hiss=0, supply=1, profile=None, seed=0):
+    def __init__(
+        self, stones=STONES, *, fields=None, noise=8, hiss=0, supply=1, shift=0, profile=None, seed=0
+    ):
         """`stones` are believed to stand. They do, unless other `fields` are given."""
         self.cells = Cells(CELLS, profile or SensorProfile("linear", ZEROS, SIGNATURE, noise=noise))
         self.fields = {cell: SIGNATURE.get(stones.get(cell), 0) for cell in CELLS} | (fields or {})
-        self.supply, self.shift, self.hiss = supply, 0, hiss
+        self.supply, self.shift, self.hiss = supply, shift, hiss
         self.now, self.changes, self._chance = 0, [], Random(seed)
         self.cells.resume(0, self._readings(), stones)
 
@@ -35,7 +37,7 @@ class Sensors:
             self.now += scan
             while self.cells.deadline <= self.now:
                 self.changes += self.cells.expire(self.cells.deadline)
-            if news := {cell: raw for cell, raw in self._readings().items() if self.cells.is_news(cell, raw)}:
+            if news := self.cells.news(self._readings()):
                 self.cells.read(self.now, news)
         return self
 
@@ -53,6 +55,3 @@ class Sensors:
 
     def told(self, kind):
         return [change.cell for change in self.changes if isinstance(change, kind)]
-
-    def share_of_gold(self, cell):
-        return self.move(**{cell: 400}).wait(1).cells._watchers[cell]._shown / 400

@@ -1,4 +1,4 @@
-"""The zeros and the stones' strengths stay true through the supply's steps, drift, noise and nudges."""
+"""The zeros stay true through the supply's steps, drift, noise and nudges."""
 
 import math
 
@@ -7,27 +7,18 @@ import pytest
 from firmware_bridge.sensing import Landed, Lifted
 from tests.sensing.resting_stones import CELLS, SIGNATURE, STONES, ZEROS, Sensors
 
-TRUE = pytest.approx(1, abs=0.02)
 
-
-def test_a_step_of_the_supply_on_an_empty_platform_scales_the_stones_that_follow():
-    assert Sensors({}, noise=15, hiss=2).step(supply=0.88).share_of_gold("e5") == TRUE
-
-
-def test_a_shift_and_a_scale_are_followed_together():
-    sensors = Sensors().step(supply=0.88).step(shift=28)
-    assert (sensors.share_of_gold("e5"), sensors.told(Lifted)) == (TRUE, [])
-
-
-def test_a_shift_that_was_taken_for_the_supply_is_forgotten_when_it_ends():
-    sensors = Sensors({}, noise=15, hiss=2).step(shift=-60).move(a1=227, b2=445).wait(5).step(shift=0)
-    assert sensors.share_of_gold("e5") == TRUE
+@pytest.mark.parametrize("supply", [0.88, 1.12])
+def test_stones_that_stand_or_land_keep_their_kinds_through_a_step_of_the_supply(supply):
+    sensors = Sensors().step(supply=supply).move(e5=400, e1=-227).wait(2)
+    assert (sensors.cells.seated(), sensors.told(Lifted)) == (STONES | {"e5": "gold", "e1": "green"}, [])
 
 
 @pytest.mark.parametrize(("before", "after"), [(0.88, 0.88), (0.88, 1), (1, 0.88)])
-def test_stones_keep_their_strength_over_a_restart_whatever_the_supply(before, after):
+def test_the_stones_are_all_there_after_a_restart_whatever_the_supply(before, after):
     profile = Sensors().step(supply=before).cells.profile()
-    assert Sensors(supply=after, profile=profile).share_of_gold("e5") == TRUE
+    sensors = Sensors(supply=after, profile=profile).wait(3)
+    assert (sensors.cells.seated(), sensors.changes) == (STONES, [])
 
 
 def test_a_shift_that_takes_only_some_cells_out_of_the_noise_is_followed_on_all():
@@ -78,7 +69,7 @@ def test_a_trembling_hand_is_no_noise():
     sensors = Sensors({}, hiss=1).move(a1=250)
     for scan in range(500):
         sensors.move(0.01, a1=250 + 56 * math.sin(0.07 * scan) + 24 * math.sin(0.55 * scan))
-    assert sensors.move(a1=0).wait(1).cells.is_news("a1", sensors.cells.values()["a1"] + 9)
+    assert sensors.move(a1=0).wait(1).cells.news({"a1": sensors.cells.values()["a1"] + 9})
 
 
 def test_a_stone_that_was_nudged_until_it_reads_like_a_weaker_kind_stays_over_a_restart():
@@ -141,9 +132,9 @@ def test_a_stone_that_passes_over_a_weak_field_does_not_make_it_drift():
 
 
 def test_a_zero_drifts_under_a_weak_field_too():
-    sensors = Sensors().wait(5).move(e5=40)
+    sensors = Sensors().wait(5).move(e5=30)
     for drift in range(60):
-        sensors.move(0.01, e5=40 + drift).wait(60, scan=5)
+        sensors.move(0.01, e5=30 + drift).wait(60, scan=5)
     assert sensors.move(e5=60).wait(5).told(Landed) == []
     assert sensors.cells.profile().zero["e5"] == pytest.approx(ZEROS["e5"] + 60, abs=10)
 

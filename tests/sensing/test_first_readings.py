@@ -1,4 +1,4 @@
-"""At the start nobody has seen the supply move, and a crowded platform has few empty cells to show it."""
+"""At the start nobody has seen the readings shift, and a crowded platform has few empty cells to show it."""
 
 from random import Random
 
@@ -6,8 +6,6 @@ import pytest
 
 from firmware_bridge.sensing import Landed, Lifted
 from tests.sensing.resting_stones import CELLS, SIGNATURE, Sensors
-
-SUPPLIES = 0.88, 1, 1.12
 
 
 def crowded(seed, empty):
@@ -18,24 +16,34 @@ def crowded(seed, empty):
     return stones, {cell: SIGNATURE[stone] * chance.uniform(0.55, 1.1) for cell, stone in stones.items()}
 
 
-@pytest.mark.parametrize("supply", SUPPLIES)
+def cleared(seed, shift):
+    """A full platform that nobody expected, once its stones have been lifted one by one."""
+    sensors = Sensors({}, fields=crowded(seed, 0)[1], shift=shift).wait(3, scan=0.1)
+    for cell in CELLS:
+        sensors.move(**{cell: 0}).wait(2, scan=0.1)
+    return sensors
+
+
+@pytest.mark.parametrize("shift", [-25, 0, 25])
 @pytest.mark.parametrize("empty", [0, 2, 5])
-def test_a_crowded_game_is_all_there_after_a_restart(supply, empty):
+def test_a_crowded_game_is_all_there_after_a_restart(shift, empty):
     for seed in range(20):
         stones, fields = crowded(seed, empty)
-        sensors = Sensors(stones, fields=fields, supply=supply).wait(3, scan=0.1)
+        sensors = Sensors(stones, fields=fields, shift=shift).wait(3, scan=0.1)
         assert (seed, sensors.cells.seated().keys(), sensors.told(Lifted)) == (seed, stones.keys(), [])
 
 
-@pytest.mark.parametrize("supply", SUPPLIES)
-def test_a_full_platform_that_nobody_expected_is_empty_once_it_is_cleared(supply):
-    for seed in range(20):
-        _, fields = crowded(seed, 0)
-        sensors = Sensors({}, fields=fields, supply=supply).wait(3, scan=0.1)
-        for cell in CELLS:
-            sensors.move(**{cell: 0}).wait(2, scan=0.1)
-        assert (seed, sensors.cells.seated()) == (seed, {})
+@pytest.mark.parametrize("shift", [-20, 0, 20])
+def test_a_full_platform_that_nobody_expected_is_empty_once_it_is_cleared(shift):
+    for seed in range(10):
+        sensors = cleared(seed, shift)
+        assert (seed, sensors.cells.seated(), sensors.cells.lost) == (seed, {}, False)
         assert sensors.move(c3=-101).wait(1).cells.seated() == {"c3": "white"}
+
+
+@pytest.mark.parametrize("shift", [-60, 60])
+def test_a_great_shift_that_a_full_platform_hid_is_owned_up_to(shift):
+    assert all(cleared(seed, shift).cells.lost for seed in range(5))
 
 
 def test_six_weak_stones_and_a_stronger_one_off_centre_are_not_the_empty_cells():

@@ -34,12 +34,38 @@ def replayed(name):
     return replay((FIELD / f"{name}.jsonl").read_text()).state
 
 
-@pytest.mark.parametrize("counts", [-110, -60, 25, 50, 101])
+@pytest.mark.parametrize("counts", [-80, -60, 25, 50, 80])
 def test_a_step_of_all_readings_changes_nothing(counts):
     table = shift(Tabletop("linear", OPENING, seed=1), counts).wait(60)
     assert table.events == []
     shift(table.play("a1-b1 green@d4"), -counts).wait(1).play("white@a5")
     assert (table.moves, keys(table, "fault", "notice")) == (f"{OPENING} a1-b1 green@d4 white@a5", [])
+
+
+def test_a_shift_that_opens_the_gate_on_a_few_cells_is_learnt_from_all():
+    table = Tabletop("linear", "")
+    table.board.sensors.set_noise(0)
+    before = shift(table, 0).wait(1).table.checkpoint().profile.zero
+    table.board.shift(table.now, [12] * 5 + [5] * 20)
+    zeros = table.wait(0.05).table.checkpoint().profile.zero
+    assert min(zeros[cell] - before[cell] for cell in CELLS) >= 4
+
+
+@pytest.mark.parametrize("counts", [-110, 101])
+@pytest.mark.parametrize("watched", [True, False])
+def test_readings_that_move_too_far_are_owned_up_to_and_play_nothing(counts, watched):
+    table = Tabletop("linear", OPENING, seed=1)
+    shift(table, counts) if watched else shift(table.unplug(), counts).wait(1).plug_in()
+    table.wait(1).put("white", "d1").wait(10)
+    assert (table.phase, table.state["prompt_message"]["key"]) == ("offline", "sensors.moved")
+    assert table.table.checkpoint().profile.zero["d4"] == pytest.approx(table.board.zeros[18], abs=8)
+    assert (shift(table, -counts).wait(5).phase, table.moves) == ("asking", OPENING)
+
+
+def test_a_shift_of_one_multiplexers_cells_is_owned_up_to():
+    table = Tabletop("linear", OPENING, seed=1)
+    shift(table, 80, *CELLS[:16]).wait(10)
+    assert (table.state["prompt_message"]["key"], table.moves) == ("sensors.moved", OPENING)
 
 
 @pytest.mark.parametrize("share", [0.88, 1.12])
@@ -60,7 +86,7 @@ def test_a_supply_that_sags_slowly_during_a_step_changes_nothing():
     assert (table.wait(5).last_move, keys(table, "fault", "question")) == ("a1-b1", [])
 
 
-@pytest.mark.parametrize("counts", [-101, -50, 50, 101])
+@pytest.mark.parametrize("counts", [-80, -50, 25, 50, 80])
 @pytest.mark.parametrize("moves", ["", OPENING])
 def test_a_shift_that_is_there_at_the_start_is_no_stones(counts, moves):
     table = shift(Tabletop("linear", moves, seed=1).unplug(), counts).wait(1).plug_in().wait(5)
@@ -180,9 +206,56 @@ def test_a_wire_with_a_loose_contact_is_named_once():
     assert (keys(table), table.moves) == (["sensors.broken"], OPENING)
 
 
-def test_a_wire_that_is_broken_at_the_start_plays_nothing():
-    table = stick(Tabletop("linear", OPENING).unplug(), 1023, "d4").plug_in().wait(10)
+def at_the_end_of_the_range(*cells):
+    """Gold that was put down while the board was off, or broken wires."""
+    return stick(Tabletop("linear", OPENING).unplug(), 1023, *cells).plug_in().wait(10)
+
+
+def test_a_wire_that_is_broken_at_the_start_is_asked_about_and_plays_nothing():
+    table = at_the_end_of_the_range("d4")
+    assert (table.moves, table.lit("ask"), keys(table)[1:]) == (OPENING, {"d4"}, ["sensors.gold_or_wire"])
+    table.answer("option.no_stone").wait(10)
     assert (table.moves, table.state["ignored"], table.phase) == (OPENING, ["d4"], "playing")
+    assert keys(table)[-1] == "sensors.broken"
+
+
+def test_playing_on_does_not_make_a_broken_wire_gold():
+    table = at_the_end_of_the_range("d4").play("white@d1 green@a5")
+    assert (table.moves, table.state["ignored"]) == (f"{OPENING} white@d1 green@a5", ["d4"])
+    assert (table.phase, keys(table, "notice")[1:]) == ("playing", ["sensors.broken"])
+
+
+def test_gold_at_the_end_of_the_range_is_a_turn_once_the_players_say_so():
+    table = at_the_end_of_the_range("d4").answer("sensors.gold_stands").wait(5)
+    assert (table.moves, table.state["ignored"], table.phase) == (OPENING, [], "asking")
+    table.play("green@a5")
+    assert (table.moves, table.phase) == (f"{OPENING} gold@d4 green@a5", "playing")
+    assert replay("".join(table.table.recording())).state["moves"] == table.state["moves"]
+
+
+@pytest.mark.parametrize("asked", [True, False])
+def test_the_game_is_carried_on_with_several_golds_at_the_end_of_the_range(asked):
+    golds = ("a5", "c5", "e1", "e3")
+    table = at_the_end_of_the_range(*golds)
+    board = table.stones | dict.fromkeys(golds, "gold")
+    for _ in golds if asked else ():
+        table.answer("sensors.gold_stands").wait(1)
+    table.phone("carry-on", turn="east", **({} if asked else {"board": board})).wait(10)
+    assert (table.state["board"], table.state["ignored"], table.phase) == (board, [], "playing")
+    assert table.force("a5", 0).wait(0.3).put("gold", "a4").wait(3).last_move == "a5-a4"
+
+
+def test_three_wires_that_are_broken_at_the_start_are_an_outage_once_the_players_say_so():
+    table = at_the_end_of_the_range("a5", "c5", "e1")
+    for _ in range(3):
+        table.answer("option.no_stone")
+    assert (table.state["prompt_message"]["key"], table.moves) == ("sensors.several_broken", OPENING)
+
+
+def test_gold_that_is_lifted_instead_of_answering_ends_the_question():
+    table = at_the_end_of_the_range("d4").force("d4", 0).wait(10)
+    assert (table.phase, table.state["ignored"], table.moves) == ("playing", [], OPENING)
+    assert "sensors.broken" not in keys(table)
 
 
 def test_gold_that_saturates_its_sensor_is_gold():
