@@ -18,9 +18,12 @@ OUT_OF_RANGE = 40.0
 class Disc(NamedTuple):
     diameter: float
     thickness: float
+    raised: float = 0.0
+    """How much higher than the gap it sits in its shoe."""
 
 
-SMALL, MEDIUM, LARGE = Disc(5, 1), Disc(6, 2), Disc(8, 3)
+SMALL, MEDIUM, LARGE = Disc(2, 3, 0.6), Disc(3, 3, 0.3), Disc(4, 4)
+"""Those of the default kit."""
 
 
 class Spot(NamedTuple):
@@ -70,7 +73,7 @@ class Magnet:
         self.seat: int | None = None
         self.felt: list[tuple[int, float]] = []
         """What it adds to each channel now."""
-        self._depth = GAP + disc.thickness / 2
+        self._depth = GAP + disc.raised + disc.thickness / 2
         self._radius_squared = (disc.diameter / 2) ** 2
         self._moment = strength * (self._depth**2 + self._radius_squared) ** 1.5
 

@@ -15,8 +15,8 @@ from hw.interfaces import BUTTONS, ButtonChange, ChamberPulse, Colour, Concerns,
 from hw.magnets import LARGE, MEDIUM, OUT_OF_RANGE, PITCH, SMALL, Leg, Magnet, Spot
 from hw.sensor_models import LinearModel, SwitchModel
 
-SIGNATURES = (101, -101, 227, -227, 445)
-"""Counts from typical magnets at a gap of 6 mm: four colours, then gold."""
+SIGNATURES = (70, -70, 171, -171, 379)
+"""Counts from the default kit's magnets: four colours, then gold."""
 
 PUT_SECONDS = 0.15
 LIFT_SECONDS = 0.12

@@ -12,6 +12,8 @@ from docs.figures.magnets import SENSOR, magnet_table, refused, room, spare
 from docs.figures.redraw import DOCS
 from hw.kit.magnets import Disc, stacked, table, touching
 from hw.kit.measures import Measures
+from hw.magnets import GAP, LARGE, MEDIUM, SMALL
+from hw.simulated import SIGNATURES
 
 GUIDE = (DOCS / "building.md").read_text()
 ROWS = [line.strip("| ").split(" | ") for line in re.findall(r"(?m)^\| \d+ \| (?:\d x|none).*", GUIDE)]
@@ -76,6 +78,14 @@ def test_the_default_stones_leave_each_other_alone_even_with_strong_magnets():
     sideways, upright = (force * 1.05**2 for force in Measures().forces)
     assert sideways <= 1
     assert upright <= 4.5
+
+
+def test_the_simulated_board_has_the_default_kits_magnets():
+    measures = Measures()
+    discs = list(measures.magnets.discs.values())
+    assert (measures.gap, discs) == (GAP, [Disc(*disc) for disc in (SMALL, MEDIUM, LARGE)])
+    east, west, gold = (round(Trial(GAP, measures.pitch).counts(SENSOR, disc)) for disc in discs)
+    assert (east, -east, west, -west, gold) == SIGNATURES
 
 
 def test_a_gold_magnet_that_is_too_strong_would_be_caught():
