@@ -26,6 +26,20 @@ SMALL, MEDIUM, LARGE = Disc(2, 3, 0.6), Disc(3, 3, 0.3), Disc(4, 4)
 """Those of the default kit."""
 
 
+class MagnetSet(NamedTuple):
+    """The magnets of four colours, and then gold's."""
+
+    signatures: tuple[int, ...]
+    """Their counts on the sensors that go with them."""
+    discs: tuple[Disc, ...]
+
+
+KIT = MagnetSet((70, -70, 171, -171, 379), (SMALL, SMALL, MEDIUM, MEDIUM, LARGE))
+STRONG = MagnetSet((101, -101, 227, -227, 445), (Disc(5, 1), Disc(5, 1), Disc(6, 2), Disc(6, 2), Disc(8, 3)))
+"""Those of boards with the less sensitive sensor. Their gold may read at the end of the range."""
+FOR_SWITCHES = Disc(6, 2)
+
+
 class Spot(NamedTuple):
     x: float
     y: float

@@ -12,16 +12,15 @@ from functools import partial
 
 from hw.errors import HardwareError
 from hw.interfaces import BUTTONS, ButtonChange, ChamberPulse, Colour, Concerns, Levels, Measurement
-from hw.magnets import LARGE, MEDIUM, OUT_OF_RANGE, PITCH, SMALL, Leg, Magnet, Spot
+from hw.magnets import FOR_SWITCHES, KIT, OUT_OF_RANGE, PITCH, Disc, Leg, Magnet, Spot
 from hw.sensor_models import LinearModel, SwitchModel
 
-SIGNATURES = (70, -70, 171, -171, 379)
+SIGNATURES = KIT.signatures
 """Counts from the default kit's magnets: four colours, then gold."""
 
 PUT_SECONDS = 0.15
 LIFT_SECONDS = 0.12
 PRESS_SECONDS = 0.08
-_DISCS = (SMALL, SMALL, MEDIUM, MEDIUM, LARGE)
 _FAR_APART = 10
 
 
@@ -39,12 +38,13 @@ class SimulatedBoard:
         signatures: Mapping[str, int] | None = None,
         *,
         places: Sequence[tuple[int, int]] = (),
+        discs: Sequence[Disc] = KIT.discs,
         spread: float = 0.2,
         seed: int = 0,
     ) -> None:
         self._random = random.Random(seed)
         self._signatures = signatures
-        self._spread = spread
+        self._discs, self._spread = discs, spread
         places = places or [(_FAR_APART * channel, 0) for channel in range(channels)]
         self.centres = [Spot(PITCH * column, PITCH * row) for column, row in places]
         self._near: dict[tuple[int, int], list[tuple[int, float, float]]] = {}
@@ -88,10 +88,10 @@ class SimulatedBoard:
         """A stone that is not yet on the platform."""
         share = self.shares.get(stone) or self._random.uniform(1 - self._spread, 1 + self._spread)
         if not self._signatures:
-            return Magnet(stone, share, MEDIUM, spot)
+            return Magnet(stone, share, FOR_SWITCHES, spot)
         if stone not in self._signatures:
             raise HardwareError(f"the stones are {', '.join(self._signatures)}")
-        disc = _DISCS[list(self._signatures).index(stone) % len(_DISCS)]
+        disc = self._discs[list(self._signatures).index(stone) % len(self._discs)]
         return Magnet(stone, share * self._signatures[stone], disc, spot)
 
     def move(self, magnet: Magnet, leg: Leg) -> None:

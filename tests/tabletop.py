@@ -12,6 +12,7 @@ from firmware_bridge.table import Sitting
 from firmware_bridge.table.sitting import SeatedGame
 from firmware_bridge.trace import RecordedTable
 from hw.interfaces import Offline
+from hw.magnets import STRONG
 
 SCAN = 0.01
 PUT = 0.6
@@ -19,14 +20,26 @@ LIFT = 0.2
 
 
 class Tabletop:
-    """`moves` were played before the table was switched on, and `stones` stand there instead if given."""
+    """`moves` were played before the table was switched on, and `stones` stand there instead if given.
+
+    The counts that tests force are those of the strong magnets, whose gold can reach the end of the range.
+    """
 
     def __init__(
-        self, sensors="linear", moves="", *, stones=None, sitting=None, seed=0, reel_bytes=2**18, **header
+        self,
+        sensors="linear",
+        moves="",
+        *,
+        stones=None,
+        sitting=None,
+        seed=0,
+        reel_bytes=2**18,
+        magnets=STRONG,
+        **header,
     ):
         self.setup = Setup.parse(**header)
         self.sensors = sensors
-        self.board, self._profile = simulated_board(self.setup, sensors, seed)
+        self.board, self._profile = simulated_board(self.setup, sensors, seed, magnets=magnets)
         self.cells = self.setup.platform.cells
         sitting = sitting or Sitting(
             SeatedGame(Game.new(self.setup).play_all(moves.split() if isinstance(moves, str) else moves))

@@ -149,6 +149,8 @@ class Cells:
         for watcher in watchers:
             self._feed(now, self._levels.settle(watcher.cell, has_stone=watcher.has_stone))
         self._review(now, watchers)
+        if watchers and self.resting:
+            self._levels.count_the_stones()
 
     def _review(self, now: float, watchers: Iterable[Watcher]) -> None:
         for watcher in watchers:

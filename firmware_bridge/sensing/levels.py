@@ -11,6 +11,7 @@ from firmware_bridge.sensing.sensor import Sensor
 from firmware_bridge.sensing.wires import FEWEST_TO_SHARE, GREATEST_SHIFT, MOST_OF_A_KIND, Wires, alike
 
 _MOST_FOLLOWED = 90  # Counts. A greater shift may be the supply's, which changes every stone's strength too.
+_NO_STONES_AT_ALL = MOST_OF_A_KIND + 4  # Stronger stones that stand off centre may read like a weaker kind.
 _GRAIN = 3  # Counts between the shifts that are tried at the start.
 _MAY_DISAGREE = 0.2  # The share of the cells that hands may be moving while the rest step together.
 _HANDS_LINGER = 3.0  # Seconds.
@@ -29,8 +30,11 @@ class SwitchLevels:
         self.noise = dict.fromkeys(cells, profile.noise if profile.linear else 0.0)
         """How far each reading wanders at rest, in counts."""
         self.wires = Wires(cells if profile.linear else (), profile)
-        self.lost = False
-        """Whether the readings have moved in a way that the model does not follow."""
+        self._shift, self._missed_a_shift = 0.0, False
+
+    @property
+    def lost(self) -> bool:
+        return self._missed_a_shift or abs(self._shift) > _MOST_FOLLOWED
 
     def resume(self, t: float, values: Levels, believed: Mapping[Cell, Stone | None]) -> Levels:
         self.raw = {cell: values.get(cell, int(cell in believed)) for cell in self.raw}
@@ -49,6 +53,9 @@ class SwitchLevels:
         """Counts by which the cell's zero may be wrong, beyond the noise."""
         return 0.0
 
+    def count_the_stones(self) -> None:
+        """For when all rest. Far more that read alike than the set has are empty cells, and have shifted."""
+
     def profile(self) -> SensorProfile:
         return self._profile
 
@@ -58,7 +65,7 @@ class LinearLevels(SwitchLevels):
         super().__init__(cells, profile)
         self._sensors = {cell: Sensor(profile.zero[cell], profile) for cell in cells}
         self._gain = {cell: profile.gain.get(cell, 1.0) for cell in cells}
-        self._shift, self._hands_until = 0.0, -math.inf
+        self._hands_until = -math.inf
 
     def resume(self, t: float, values: Levels, believed: Mapping[Cell, Stone | None]) -> Levels:
         self.raw.update(values)
@@ -70,7 +77,6 @@ class LinearLevels(SwitchLevels):
             self.raw[cell] = values.get(cell, sensor.zero + self._shift + usual)
             field = self._field(cell) if cell in sound else usual
             sensor.restart(t, sensor.zero + field, has_stone=cell in believed)
-        self._check()
         return {cell: self._level(cell) for cell in sound}
 
     def read(self, t: float, values: Levels, restless: Collection[Cell]) -> Levels:
@@ -88,8 +94,6 @@ class LinearLevels(SwitchLevels):
             sensor = sensors[cell]
             sensor.read(t, self.raw[cell] - self._shift, among_hands=t < self._hands_until)
             self.noise[cell] = sensor.noise
-        if self.lost or (at_rest and len(values) >= FEWEST_TO_SHARE):
-            self._check()
         changed = sensors if shifted or withheld != wires.withheld else values
         return {cell: self._level(cell) for cell in changed}
 
@@ -98,11 +102,16 @@ class LinearLevels(SwitchLevels):
         zero = sensor.zero
         if cell not in self.wires.withheld:
             sensor.settle(has_stone=has_stone)
-            self._check()
         return {} if sensor.zero == zero else {cell: self._level(cell)}
 
     def doubt(self, cell: Cell) -> float:
         return self._sensors[cell].doubt
+
+    def count_the_stones(self) -> None:
+        profile, unread = self._profile, self.wires.withheld | self.wires.saturated
+        fields = {cell: self._field(cell) for cell in self._sensors if cell not in unread}
+        stones = {cell: field for cell, field in fields.items() if abs(field) > profile.edge_of_empty}
+        self._missed_a_shift = bool(alike(stones, 2 * profile.noise, _NO_STONES_AT_ALL))
 
     def profile(self) -> SensorProfile:
         shift = 0.0 if self.lost else self._shift
@@ -163,10 +172,3 @@ class LinearLevels(SwitchLevels):
             return best
         empty = alike(fields, _EMPTY_ALIKE * profile.weakest)
         return median(fields[cell] for cell in empty) if empty else 0.0
-
-    def _check(self) -> None:
-        """More stones that read alike than the set has are empty cells, whose shift was missed."""
-        profile, unread = self._profile, self.wires.withheld | self.wires.saturated
-        fields = {cell: self._field(cell) for cell in self._sensors if cell not in unread}
-        stones = {cell: field for cell, field in fields.items() if abs(field) > profile.edge_of_empty}
-        self.lost = abs(self._shift) > _MOST_FOLLOWED or bool(alike(stones, 2 * profile.noise))

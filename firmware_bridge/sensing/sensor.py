@@ -13,7 +13,7 @@ _DRIFT = 0.25  # Counts squared a second, by which the variance of a zero grows:
 _HOLDS = 0.5  # Seconds for which a reading must stand to be a measurement.
 _SURPRISE = 3  # Deviations. A measurement that is further from what was expected is no drift.
 _LEAVING = 10.0  # Counts. The deviation of a reading whose stone has only just left.
-_NOISE_FALLS = 30.0  # Seconds in which an estimate of the noise falls by a count.
+_NOISE_FALLS = 120.0  # Seconds in which an estimate of the noise falls by a count.
 
 # Times the noise
 _DEVIATION = 0.25  # Of a measurement. The neighbours' fields are part of it.

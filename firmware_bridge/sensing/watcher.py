@@ -166,7 +166,7 @@ class Watcher:
 
     def _plan(self) -> None:
         self.deadline = math.inf
-        for event in TRANSITIONS[self.state]:
+        for event in () if self.resting else TRANSITIONS[self.state]:
             if (due := self._due(event)) < self.deadline:
                 self.deadline, self._timer = due, event
 

@@ -29,9 +29,9 @@ _LAST_SCAN, _NEAR = (
 )  # Gold that is dropped has come so far one scan earlier, and standing gold so far.
 
 
-def alike(values: Mapping[Cell, float], within: float) -> set[Cell]:
-    """Cells that agree, though they are too many to be one kind of stone, with another that is off centre."""
-    ordered, many = sorted(values, key=values.__getitem__), MOST_OF_A_KIND + 2
+def alike(values: Mapping[Cell, float], within: float, many: int = MOST_OF_A_KIND + 2) -> set[Cell]:
+    """The cells among which so many agree that they cannot be stones of one kind."""
+    ordered = sorted(values, key=values.__getitem__)
     runs = (ordered[n : n + many] for n in range(len(ordered) - many + 1))
     return {cell for run in runs if values[run[-1]] - values[run[0]] <= within for cell in run}
 
@@ -39,8 +39,9 @@ def alike(values: Mapping[Cell, float], within: float) -> set[Cell]:
 @dataclass(slots=True)
 class _Wire:
     raw: float
+    left: float = 0.0
     began: float = -math.inf
-    """When the reading began to move. It last left the noise at `moved_at`, by `step`."""
+    """When the reading began to move, from `left`. It last left the noise at `moved_at`, by `step`."""
     moved_at: float = -math.inf
     step: float = 0.0
 
@@ -89,6 +90,7 @@ class Wires:
                 self._leave_rail(cell)
                 (self.saturated if stone else self._railed).add(cell)
             if cell in moved:
+                wire.left = wire.raw if t - wire.moved_at > _AT_REST else wire.left
                 if t - wire.moved_at > _AT_REST or wire.began == math.inf:
                     wire.began = math.inf if shared else t  # A step of the supply is no stone on its way.
                 wire.moved_at, wire.step = t, raw - wire.raw
@@ -128,8 +130,10 @@ class Wires:
         under_way = since <= _AT_REST and t - wire.began > _BETWEEN_TWO_SCANS
         # Scans can be lost on their way here, so a stone that was nearing may seem to leap.
         leapt = since > _BETWEEN_TWO_SCANS and wire.step * (raw - zero) > 0
-        # A strong stone stands here, and noise, a bump or a step of the supply carries it over the edge.
-        stood = way >= _NEAR and (slight or (since <= _AT_REST and wire.began == math.inf))
+        # A strong stone stands here, and noise, a bump or the supply carries it over the edge.
+        stood = (slight and way >= _NEAR) or (
+            since <= _AT_REST and (wire.left - zero) / (raw - zero) >= _NEAR
+        )
         came = stood or (under_way and (way >= _LAST_SCAN or leapt))
         return came and self._within_reach(cell, raw)
 

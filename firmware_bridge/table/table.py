@@ -327,7 +327,7 @@ class Table:
             frozenset(fix.cell for fix in fault.fixes) if fault and now >= fault.t + _STUCK else frozenset()
         )
         status, to_name = referee.status, self._buttons.to_name
-        status = status._replace(question=self._question, fault=None) if self._question else status
+        status = status._replace(question=self._question) if self._question else status
         return Situation(
             sitting=referee.sitting,
             status=Status() if to_name else status,

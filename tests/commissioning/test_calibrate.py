@@ -10,6 +10,7 @@ from firmware_bridge.commissioning.margins import Margins
 from firmware_bridge.commissioning.progress import CalibrationFiles, Progress, Sensor
 from firmware_bridge.config.calibration import calibration_path, load_calibration
 from firmware_bridge.config.template import settings_text
+from hw.magnets import KIT
 from tests.commissioning.maker import Maker
 from tests.hw.rig import Rig
 
@@ -90,7 +91,7 @@ def test_a_strip_with_every_second_pixel_under_a_cell_costs_two_acts_more(maker)
 
 def test_a_kit_takes_only_the_empty_platform_and_the_stones(make_settings, monkeypatch):
     settings = make_settings("hall")
-    rig = Rig(settings, monkeypatch, spread=0.04)
+    rig = Rig(settings, monkeypatch, signatures=KIT.signatures, spread=0.04)
     try:
         rig.gain = dict.fromkeys(rig.gain, 1)
         wiring = {cell: (rig.channel[cell], rig.pixel[cell]) for cell in rig.channel}

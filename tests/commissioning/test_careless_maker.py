@@ -7,14 +7,12 @@ import pytest
 
 from firmware_bridge.config.calibration import load_calibration
 from firmware_bridge.config.settings import parse_settings
-from hw.magnets import LARGE, MEDIUM, OUT_OF_RANGE, SMALL, Leg, Magnet, Spot
-from hw.simulated import SIGNATURES
+from hw.magnets import OUT_OF_RANGE, STRONG, Leg, Magnet, Spot
 from tests.commissioning.maker import Maker
 from tests.config.test_builds import Breadboard, one_more_file
 
 __all__ = ["one_more_file"]
 
-DISCS = SMALL, SMALL, MEDIUM, MEDIUM, LARGE
 OFF_CENTRE = 1.2
 """The deviation in millimetres along each axis. One stone in ten is more than 2.5 mm out."""
 
@@ -26,7 +24,7 @@ class Careless(Breadboard):
         self.magnets.noise = 2
         self.magnets_of = {
             kind: [(counts * self.chance.uniform(0.92, 1.08), disc) for _ in range(6)]
-            for kind, counts, disc in zip(settings.setup.kinds, SIGNATURES, DISCS, strict=True)
+            for kind, counts, disc in zip(settings.setup.kinds, STRONG.signatures, STRONG.discs, strict=True)
         }
 
     def tick(self):
@@ -70,6 +68,6 @@ def calibrated(tmp_path, monkeypatch, seed):
 def test_the_stones_are_known_about_as_well_as_with_the_true_figures(tmp_path, monkeypatch, seed):
     maker, calibration = calibrated(tmp_path, monkeypatch, seed)
     profile = calibration.profile()
-    true = replace(profile, gain={}, signature=dict(zip(profile.signature, SIGNATURES, strict=True)))
+    true = replace(profile, gain={}, signature=dict(zip(profile.signature, STRONG.signatures, strict=True)))
     assert maker.rig.unknown_share(profile) <= maker.rig.unknown_share(true) + 0.02
     assert maker.acts <= 60

@@ -8,7 +8,7 @@ import pytest
 
 from firmware_bridge.config.calibration import calibration_path, load_calibration
 from firmware_bridge.config.settings import parse_settings
-from hw.simulated import SIGNATURES
+from hw.magnets import STRONG
 from tests.commissioning.maker import Maker, key_of
 from tests.config.test_builds import Breadboard, one_more_file
 
@@ -89,5 +89,5 @@ def test_the_calibration_comes_out_right_and_no_part_is_blamed(tmp_path, monkeyp
     for cell, place in rig.place.items():
         known = calibration.cells[cell]
         assert (known.channel, known.pixel) == (rig.settings.sensors.channels - 1 - place, place), maker.story
-        for kind, counts in zip(rig.settings.setup.kinds, SIGNATURES, strict=True):
+        for kind, counts in zip(rig.settings.setup.kinds, STRONG.signatures, strict=True):
             assert profile.classify(counts / known.gain) == kind, maker.story

@@ -16,6 +16,7 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.hands import simulated_board
 from firmware_bridge.table.sitting import Sitting
 from firmware_bridge.trace import RecordedTable
+from hw.magnets import STRONG
 from hw.miswired import Loom
 from tests.commissioning.maker import Maker, run_on_rig_clock
 from tests.hw.rig import open_board
@@ -39,7 +40,7 @@ class Breadboard(SimpleNamespace):
     def __init__(self, settings, spread=0.04, seed=0):
         cells = settings.setup.platform.cells
         place = {cell: n for n, cell in enumerate(cells)}
-        magnets, _ = simulated_board(settings.setup, "linear", seed, spread)
+        magnets, _ = simulated_board(settings.setup, "linear", seed, spread, STRONG)
         super().__init__(settings=settings, now=0.0, place=place, pixel=place, magnets=magnets)
         self.loom = Loom(magnets, {settings.sensors.channels - 1 - n: n for n in place.values()})
         build_named("breadboard")

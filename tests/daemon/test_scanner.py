@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from unittest.mock import Mock, call
 
@@ -6,48 +7,58 @@ import pytest
 from firmware_bridge.config.board import Board, Wiring
 from firmware_bridge.daemon import searches
 from firmware_bridge.daemon.sensor_feed import SensorFeed
-from firmware_bridge.rules import Move
+from firmware_bridge.rules import Move, Setup
 from firmware_bridge.sensing.profile import SensorProfile
+from firmware_bridge.table import Sitting
+from firmware_bridge.trace import RecordedTable
 from hw.errors import HardwareError
 from hw.interfaces import ButtonChange, ChamberPulse, Concerns, Levels, Offline
+from hw.simulated import SIGNATURES
 from tests.daemon.rig import DARK, Rig
 from tests.store.sittings import played
 
 
-def fed(kind, *scans, resting=False):
-    """What a table is told, if scan N at N seconds brings these readings."""
-    table = Mock(now=0, sensors_resting=resting, deadline=float("inf"), is_news=lambda *_: True)
-    board = Board(Mock(), None, Wiring({"a1": 1, "b1": 0}, {}, 0), SensorProfile(kind, noise=8))
-    feed = SensorFeed(board, table)
-    for now, readings in enumerate(scans):
-        feed.take(readings)
-        table.now = now
-    return table.mock_calls
+def fed(kind, *scans):
+    """What a table records, if scan N at N hundredths of a second brings these readings."""
+    setup = Setup.parse("3x3")
+    zero = dict.fromkeys(setup.platform.cells, 500)
+    profile = SensorProfile(kind, zero, dict(zip(setup.kinds, SIGNATURES, strict=True)), noise=8)
+    table = RecordedTable(Sitting.first(setup), profile, setup)
+    channels = {cell: n for n, cell in enumerate(zero)} | {"a1": 1, "b1": 0}
+    feed = SensorFeed(Board(Mock(), None, Wiring(channels, {}, 0), profile), table)
+    for n, readings in enumerate(scans):
+        rest = (500 * profile.linear,) * 7
+        feed.take([it._replace(values=it.values + rest) if type(it) is Levels else it for it in readings])
+        table.advance(n / 100)
+    return [json.loads(line) for line in table.recording()][1:-1]
 
 
-def test_while_a_cell_is_restless_the_cells_that_have_changed_are_passed_on():
-    scans = ([Levels(t, (level, 510, 99 * t))] for t, level in enumerate((500, 500, 501)))
-    assert fed("linear", *scans) == [call.read(0, {"a1": 510, "b1": 500}), call.read(2, {"b1": 501})]
+def cells_in(*levels):
+    return [line["cells"] for line in fed("linear", *([Levels(n / 100, it)] for n, it in enumerate(levels)))]
 
 
-def test_while_all_cells_rest_only_a_move_beyond_the_noise_is_passed_on():
-    scans = ([Levels(t, (level, 510))] for t, level in enumerate((500, 508, 492, 509)))
-    assert fed("linear", *scans, resting=True)[1:] == [call.read(3, {"b1": 509})]
+def test_while_all_cells_rest_only_a_move_beyond_the_noise_passes_and_then_the_whole_scan():
+    assert cells_in((500, 500), (508, 503), (492, 497), (509, 502))[1:] == [{"a1": 502, "b1": 509}]
+
+
+def test_a_cell_that_moves_passes_at_any_change_without_the_noise_of_the_others():
+    assert cells_in((500, 500), (570, 500), (571, 503), (571, 497))[1:] == [{"b1": 570}, {"b1": 571}]
 
 
 def test_presence_cells_are_passed_on_at_any_change_and_all_of_them_after_being_offline():
-    scans = [Levels(0, (0, 0))], [Levels(1, (1, 0))], [Offline(2, "unplugged")], [Levels(3, (1, 0))]
+    scans = [Levels(0, (0, 0))], [Levels(0.01, (1, 0))], [Offline(0.02, "unplugged")], [Levels(0.03, (1, 0))]
+    empty = dict.fromkeys(Setup.parse("3x3").platform.cells, 0)
     assert fed("presence", *scans) == [
-        call.read(0, {"a1": 0, "b1": 0}),
-        call.read(1, {"b1": 1}),
-        call.go_offline(2, "unplugged"),
-        call.read(3, {"a1": 0, "b1": 1}),
+        {"t": 0, "cells": empty},
+        {"t": 0.01, "cells": {"b1": 1}},
+        {"t": 0.02, "offline": "unplugged"},
+        {"t": 0.03, "cells": empty | {"b1": 1}},
     ]
 
 
 def test_a_late_reading_does_not_turn_the_tables_time_back():
-    late = [ChamberPulse(0.5), ButtonChange(1.5, "undo", down=True)]
-    assert fed("presence", [], [], late) == [call.pulse(1), call.button(1.5, "undo", True)]
+    late = [ChamberPulse(0.005), ButtonChange(0.015, "undo", down=True)]
+    assert [line["t"] for line in fed("presence", [], [], late)] == [0.01, 0.01, 0.015]
 
 
 def test_the_leds_show_a_lift_in_the_scan_that_notices_it():

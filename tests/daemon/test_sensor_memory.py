@@ -7,11 +7,12 @@ from firmware_bridge.daemon.sensor_memory import SensorMemory
 from firmware_bridge.hands import simulated_board
 from firmware_bridge.rules import Setup
 from firmware_bridge.store.store import Store
+from hw.magnets import STRONG
 from tests.daemon.rig import Rig
 from tests.tabletop import Tabletop
 
 PLATFORM = Setup().platform
-_, CALIBRATED = simulated_board(Setup(), "linear")
+_, CALIBRATED = simulated_board(Setup(), "linear", magnets=STRONG)
 
 
 def drifting_evening(store, counts, hours=3):
@@ -50,7 +51,7 @@ def test_zeros_are_written_at_most_every_ten_minutes_and_not_at_all_while_they_h
 def test_a_stuck_sensor_that_was_ignored_plays_no_turn_at_the_next_start(tmp_path):
     def started(store):
         rig = Rig(store=store)
-        rig.simulation.hardware.force(12, rig.simulation.hardware.zeros[12] + 101)
+        rig.simulation.hardware.force(12, rig.simulation.hardware.zeros[12] + 70)
         return rig
 
     store = Store(tmp_path)

@@ -15,6 +15,7 @@ from firmware_bridge.rules import SIDES, Game, Setup
 from firmware_bridge.table import Sitting
 from firmware_bridge.table.sitting import SeatedGame
 from firmware_bridge.trace import RecordedTable
+from hw.magnets import KIT
 from tests.hands.electrics import Electrics
 
 SCANS_A_SECOND = 100
@@ -52,6 +53,7 @@ class Bench:
         answering=True,
         habits=HARSH,
         platform=None,
+        magnets=KIT,
         troubles=(),
         reel_bytes=2**30,
         **electrics,
@@ -60,7 +62,7 @@ class Bench:
         steps = "orthogonal" if chance.random() < 0.15 else "any"
         self.setup = Setup.parse(platform or chance.choice(PLATFORMS), steps=steps)
         self.cells = self.setup.platform.cells
-        self.board, self.profile = simulated_board(self.setup, sensors, seed, MAGNETS_DIFFER)
+        self.board, self.profile = simulated_board(self.setup, sensors, seed, MAGNETS_DIFFER, magnets)
         self.conditions = []
         if sensors == "linear" and habits and not troubles:
             self._age_the_board(chance)

@@ -32,6 +32,7 @@ from firmware_bridge.hands import simulated_board
 from firmware_bridge.hands.habits import HARSH
 from firmware_bridge.hands.players import Players
 from firmware_bridge.rules import Game
+from hw.magnets import STRONG
 from tests.demo_process import PATIENCE, request, wait_until
 from tests.hands.bench import MAGNETS_DIFFER, MOST_TURNS, as_the_page_asks
 from tests.hw.conftest import write_settings
@@ -97,7 +98,9 @@ class Evening:
         self.stopped = threading.Semaphore(0)
         self.settings = write_settings(folder, "pico", *SETTINGS, f'game.platform = "{options.platform}"')
         self.rig = Rig(self.settings, patch, electronics=electronics(options.pico))
-        self.rig.magnets, _ = simulated_board(self.settings.setup, "linear", options.seed, MAGNETS_DIFFER)
+        self.rig.magnets, _ = simulated_board(
+            self.settings.setup, "linear", options.seed, MAGNETS_DIFFER, STRONG
+        )
         self.rig.save_true_calibration()
         self.clock = RealClock() if options.real_time else SteppedClock()
         if not options.real_time:

@@ -46,10 +46,12 @@ from collections import Counter
 from pathlib import Path
 
 from firmware_bridge.hands.habits import HARSH
+from hw.magnets import KIT, STRONG
 from tests.hands.bench import Bench
 from tests.hands.electrics import SIZES, TROUBLES
 from tests.hands.judge import Judge
 
+MAGNETS = {"kit": KIT, "strong": STRONG}
 MISHAPS = (
     "wrong turns",
     "nobody played",
@@ -80,6 +82,7 @@ def parse(arguments):
     add("--story", action="store_true", help="print what the hands did and the board said")
     add("--trace", type=Path, metavar="FILE", help="save the game's trace, up to its first fresh start")
     add("--platform", help="such as 9x9; the default is a mix, mostly 5x5")
+    add("--magnets", choices=MAGNETS, default="kit", help="the kit's, or the stronger ones of other boards")
     add("--only", nargs="*", choices=HARSH, metavar="HABIT", help="leave out all other habits")
     add("--chance", nargs="+", default=[], metavar="HABIT=CHANCE", help="such as retake=0.6")
     add("--electrics", nargs="*", choices=TROUBLES, help="electrical trouble: these kinds, or else all")
@@ -110,6 +113,7 @@ def judged(options, seed, *, sound=False):
         answering=answering,
         habits=options.chances,
         platform=options.platform,
+        magnets=MAGNETS[options.magnets],
         troubles=options.troubles,
         sizes=options.sizes,
         sound=sound or options.sound,

@@ -14,7 +14,7 @@ from firmware_bridge.hands.players import Players
 from firmware_bridge.message import Message
 from firmware_bridge.rules import Game, Move, Setup
 from firmware_bridge.trace.replay import replay
-from hw.magnets import LARGE, MEDIUM, SMALL, Magnet, Spot
+from hw.magnets import Disc, Magnet, Spot
 from tests.hands import soak
 from tests.hands.bench import Bench
 from tests.hands.judge import Judge
@@ -66,7 +66,8 @@ def test_the_common_habits_come_up_as_often_as_the_manual_says():
 
 
 @pytest.mark.parametrize(
-    ("disc", "at_6_mm", "at_8_mm"), [(SMALL, 11.2, 5.4), (MEDIUM, 25.1, 12.9), (LARGE, 49, 27.2)]
+    ("disc", "at_6_mm", "at_8_mm"),
+    [(Disc(5, 1), 11.2, 5.4), (Disc(6, 2), 25.1, 12.9), (Disc(8, 3), 49, 27.2)],
 )
 def test_a_field_falls_with_height_as_the_formula_for_a_disc_says(disc, at_6_mm, at_8_mm):
     [(_, field)] = Magnet("gold", at_6_mm, disc, Spot(0, 0)).fields(0, 0, 2, [(0, 0, 0)])

@@ -13,8 +13,9 @@ from firmware_bridge.config.calibration import (
 )
 from firmware_bridge.config.hardware import open_all_channels, open_calibrated
 from hw.interfaces import ChamberPulse, Levels
+from hw.magnets import STRONG
 from hw.pico.link import open_pico
-from hw.simulated import SIGNATURES, SimulatedBoard
+from hw.simulated import SimulatedBoard
 from tests.hw.mock_pi import MockPi, decode
 from tests.hw.mock_pico import MockPico
 from tests.meanwhile import meanwhile
@@ -44,7 +45,7 @@ class Rig:
     """Its sensors and pixels are wired in a shuffled order, and linear sensors differ in gain."""
 
     def __init__(
-        self, settings, monkeypatch, *, signatures=SIGNATURES, spread=0.1, electronics=None, **options
+        self, settings, monkeypatch, *, signatures=STRONG.signatures, spread=0.1, electronics=None, **options
     ):
         self.settings, self.now, self.opened = settings, 0.0, []
         self.linear = settings.build != "matrix"
@@ -57,7 +58,7 @@ class Rig:
         self.pixel = dict(zip(cells, chance.sample(range(settings.leds.count), len(cells)), strict=True))
         self.gain = {cell: chance.uniform(0.9, 1.1) if self.linear else 1 for cell in cells}
         self.signature = dict(zip(settings.setup.kinds, signatures, strict=True)) if self.linear else {}
-        self.magnets = SimulatedBoard(len(cells), self.signature or None, spread=spread)
+        self.magnets = SimulatedBoard(len(cells), self.signature or None, discs=STRONG.discs, spread=spread)
         self.place = {cell: n for n, cell in enumerate(cells)}
         self.stuck = {}
         """Cells whose sensor gives this, whatever stands there."""

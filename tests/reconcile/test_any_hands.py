@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from firmware_bridge.rules import GOLD, Game
-from hw.simulated import SIGNATURES
+from hw.magnets import STRONG
 from tests.tabletop import Tabletop
 
 CELLS = [column + row for column in "abcd" for row in "1234"]
@@ -50,7 +50,7 @@ def find_the_way_back(table):
 
 def passes_for(table, cell, kind):
     """A magnet that is much too strong gives the very field of the next kind, a little off centre."""
-    usual = dict(zip(table.setup.kinds, SIGNATURES, strict=True))
+    usual = dict(zip(table.setup.kinds, STRONG.signatures, strict=True))
     magnet = table.board.seated[channel := table.cells.index(cell)]
     field = dict(magnet.felt)[channel]
     return magnet.stone == kind or (field / usual[magnet.stone] > 1.1 and 0.5 < field / usual[kind] < 1)

@@ -119,7 +119,7 @@ def test_later_the_same_two_stones_were_knocked(table):
 
 def test_a_legal_reading_that_is_a_little_cheaper_goes_before_a_fault():
     table = Tabletop("linear", "red@a1 blue@e5").put("red", "a4", wait=1).lift("a4", wait=0.15)
-    table.put("gold", "d1", wait=1.5).put("red", "b3").wait(15).answer("option.placed").wait(5)
+    table.put("gold", "d1", wait=1.5).wait(0.1).force("b3", 116).wait(15).answer("option.placed").wait(5)
     assert (table.moves, table.said("fault")) == ("red@a1 blue@e5 red@a4 gold@d1 a4-b3", [])
 
 

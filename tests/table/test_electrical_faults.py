@@ -7,6 +7,7 @@ import pytest
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Platform
 from firmware_bridge.trace.replay import replay
+from hw.magnets import KIT, STRONG
 from tests.tabletop import Tabletop
 
 OPENING = "red@b3 gold@c3 red@a1 blue@e5"
@@ -35,8 +36,9 @@ def replayed(name):
 
 
 @pytest.mark.parametrize("counts", [-80, -60, 25, 50, 80])
-def test_a_step_of_all_readings_changes_nothing(counts):
-    table = shift(Tabletop("linear", OPENING, seed=1), counts).wait(60)
+@pytest.mark.parametrize("magnets", [KIT, STRONG], ids=["kit", "strong"])
+def test_a_step_of_all_readings_changes_nothing(counts, magnets):
+    table = shift(Tabletop("linear", OPENING, seed=1, magnets=magnets), counts).wait(60)
     assert table.events == []
     shift(table.play("a1-b1 green@d4"), -counts).wait(1).play("white@a5")
     assert (table.moves, keys(table, "fault", "notice")) == (f"{OPENING} a1-b1 green@d4 white@a5", [])
@@ -88,8 +90,11 @@ def test_a_supply_that_sags_slowly_during_a_step_changes_nothing():
 
 @pytest.mark.parametrize("counts", [-80, -50, 25, 50, 80])
 @pytest.mark.parametrize("moves", ["", OPENING])
-def test_a_shift_that_is_there_at_the_start_is_no_stones(counts, moves):
-    table = shift(Tabletop("linear", moves, seed=1).unplug(), counts).wait(1).plug_in().wait(5)
+@pytest.mark.parametrize("magnets", [KIT, STRONG], ids=["kit", "strong"])
+def test_a_shift_that_is_there_at_the_start_is_no_stones(counts, moves, magnets):
+    table = (
+        shift(Tabletop("linear", moves, seed=1, magnets=magnets).unplug(), counts).wait(1).plug_in().wait(5)
+    )
     assert (table.phase, table.play("white@d1").last_move, keys(table, "fault")) == (
         "playing",
         "white@d1",
@@ -114,8 +119,9 @@ def test_a_platform_that_is_lifted_is_no_shift():
 
 
 @pytest.mark.parametrize("counts", [-80, -50, 50, 80])
-def test_the_zero_follows_drift_under_a_standing_stone(counts):
-    table = Tabletop("linear", OPENING)
+@pytest.mark.parametrize("magnets", [KIT, STRONG], ids=["kit", "strong"])
+def test_the_zero_follows_drift_under_a_standing_stone(counts, magnets):
+    table = Tabletop("linear", OPENING, magnets=magnets)
     for _ in range(100):
         shift(table, counts / 100, "a1").wait(6)
     assert (table.play("a1-b1").last_move, keys(table, "fault", "question")) == ("a1-b1", [])
