@@ -117,7 +117,7 @@ class Watcher:
         usual = profile.signature.get(stone or "", 1.0) if occupied else 0.0
         level = usual if level is None else level
         nudged = profile.linear and occupied and _NUDGED_SHARE <= level / usual < 1
-        self._replaced = bool(stone) and not nudged and profile.classify(level) not in (stone, None)
+        self._replaced = occupied and not nudged and profile.classify(level) not in (stone, None)
         self._seat = self._steady = level if occupied and abs(level) > profile.edge_of_empty else usual
         self._landed_at = self._shown = usual if nudged else self._seat
         self._read_at = t

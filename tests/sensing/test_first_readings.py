@@ -52,3 +52,8 @@ def test_six_weak_stones_and_a_stronger_one_off_centre_are_not_the_empty_cells()
     off_centre = {cell: 0.75 * SIGNATURE[stones[cell]] for cell in CELLS[7:19]}
     sensors = Sensors(stones, fields=off_centre).move(**{CELLS[6]: -118}).wait(3)
     assert (sensors.told(Lifted), sensors.told(Landed)) == ([], [])
+
+
+def test_a_stone_whose_kind_the_table_does_not_know_is_reported_with_its_kind():
+    sensors = Sensors({"b3": None}, fields={"b3": SIGNATURE["red"]}).wait(2)
+    assert (sensors.told(Landed), sensors.cells.seated()) == (["b3"], {"b3": "red"})
