@@ -303,7 +303,7 @@ class Firmware:
             if not self.newest_frame:
                 self.frames_wait_since = self.heard_at
             self.newest_frame = body
-        elif body.startswith(b"TONE") and self.board and self.board.buzzer:
+        elif body[:5] in (b"TONE", b"TONE ") and self.board and self.board.buzzer:
             try:
                 self.board.buzzer.play(notes_in(body[4:]))
             except ValueError as error:

@@ -11,6 +11,7 @@ import pcbnew
 
 from hw.kit import kicad, router
 from hw.kit.circuit import Circuit, Part
+from hw.kit.components import FIDUCIAL
 from hw.kit.copper import Pads, Plane, planes, route
 from hw.kit.geometry import Box, Point
 from hw.kit.measures import BOARD, KitError
@@ -31,6 +32,8 @@ LIMITS = {
 _ROUNDNESS = 0.03
 """How far a plane's curves may be from round. KiCad's own figure makes files twice as large."""
 _THINNEST_SILK = 0.16
+_AROUND_A_FIDUCIAL = 0.6
+"""KiCad 9's footprint sets none, and the plane would show in the opening of the solder mask."""
 _PAGE_MARGIN = 20
 _OUTER = {router.TOP: pcbnew.F_Cu, router.BOTTOM: pcbnew.B_Cu}
 
@@ -137,6 +140,8 @@ class _Builder:
             for pad in footprint.Pads():
                 if net := nets.get(pad.GetNumber(), ""):
                     pad.SetNet(self._net(net))
+                if part.kind is FIDUCIAL:
+                    pad.SetLocalClearance(_nanometres(_AROUND_A_FIDUCIAL))
                 layers = tuple(side for side, layer in _OUTER.items() if pad.IsOnLayer(layer))
                 pads[part.reference, int(pad.GetNumber() or 0)].append(router.Pad(net, _box(pad), layers))
             # A switch's footprint forbids copper under its metal.

@@ -121,7 +121,7 @@ def test_the_firmware_survives_noise_and_nonsense(make_rig):
 def test_a_tune_is_played_through_the_port_and_a_bad_one_is_not(make_rig):
     rig = make_rig("pico", "sound.buzzer = 15")
     sensors = started(rig)
-    for bad in ("TONE 440", "TONE 5 100", "TONE 440 9999", "TONE a b"):
+    for bad in ("TONE 440", "TONE 5 100", "TONE 440 9999", "TONE a b", "TONE440 50"):
         os.write(sensors._port.fileno(), frame(bad))
     assert read(rig, sensors, 0.1) == []
     assert not any(rig.electronics.tones)

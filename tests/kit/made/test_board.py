@@ -147,8 +147,9 @@ def test_the_lists_hold_every_part_of_the_board_where_it_stands(kit, carrier):
 
 def test_the_gerbers_and_drills_hold_the_boards_pads_and_holes(kit, carrier):
     files = unpacked(kit.folder / "gerbers.zip")
-    assert " ".join(sorted(name.rpartition(".")[2] for name in files)) == (
-        "drl drl g2 g3 gbl gbo gbs gm1 gtl gto gtp gts"
+    # KiCad 6 gives the inner layers other endings than KiCad 9 does.
+    assert " ".join(sorted(name.removeprefix("carrier-").partition(".")[0] for name in files)) == (
+        "B_Cu B_Mask B_SilkS Edge_Cuts F_Cu F_Mask F_Paste F_SilkS In1_Cu In2_Cu NPTH PTH"
     )
     pads = [pad for part in carrier.parts for pad in part.pads if part.value != "Fiducial"]
     drilled = re.findall(r"(?m)^X([\d.]+)Y([\d.]+)$", files["carrier-PTH.drl"] + files["carrier-NPTH.drl"])
