@@ -500,6 +500,10 @@ class Evening(Family):
 
     def pair(self):
         """With taps that may go wrong, and then go on."""
+        with self.alone():
+            self.home.wait(1.5)  # Somebody may just have asked for Set-up.
+        if not self.at_play:
+            return
         reply, disturbances = self.ask_to_pair(phone=3), self.disturbances
         if reply.status == 200 and self.chance.random() < 0.3:
             self.tell("the phone is reloaded")
