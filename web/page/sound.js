@@ -52,16 +52,21 @@ export function resumeSound() {
   showSwitch();
   const unlock = () => {
     keepAwake(on);
+    switchDemoBuzzer();
     speak([t("Sound is on.")]);
   };
   addEventListener("click", unlock, { once: true });
+}
+
+function switchDemoBuzzer() {
+  if (live.state?.sim) import("./demo-buzzer.js").then(({ listen }) => listen(on, live.state));
 }
 
 function toggle() {
   on = !on;
   showSwitch();
   keepAwake(on);
-  if (live.state?.sim) import("./demo-buzzer.js").then(({ listen }) => listen(on, live.state));
+  switchDemoBuzzer();
   hush();
   if (!on) return;
   speak([t("Sound is on.")]);
