@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from hw.kit.circuit import BUTTON_PINS, CHAMBER_PIN, LED_PIN, SELECT_PINS, Circuit, Part
+from hw.kit.circuit import BUTTON_PINS, BUZZER_PIN, CHAMBER_PIN, LED_PIN, SELECT_PINS, Circuit, Part
 from hw.kit.measures import BOARD
 from hw.kit.sheets import Sheet
 
@@ -128,6 +128,8 @@ def settings(circuit: Circuit) -> str:
         'active = "low"',
         "\n[buttons]",
         *(f"{button.replace('-', '_')} = {pin}" for button, pin in BUTTON_PINS.items()),
+        "\n[sound]",
+        f"buzzer = {BUZZER_PIN}",
         "\n# Each cell's channel and pixel, counted from 0.",
         "[wiring]",
         *(f"{cell} = [{channel}, {circuit.chain.index(cell)}]" for cell, channel in circuit.channels.items()),

@@ -14,7 +14,6 @@ from firmware_bridge.config.calibration import (
 from firmware_bridge.config.hardware import open_all_channels, open_calibrated
 from hw.interfaces import ChamberPulse, Levels
 from hw.magnets import STRONG
-from hw.pico.link import open_pico
 from hw.simulated import SimulatedBoard
 from tests.hw.mock_pi import MockPi, decode
 from tests.hw.mock_pico import MockPico
@@ -27,18 +26,6 @@ def open_hardware(settings):
 
 def open_board(settings):
     return open_calibrated(build_of(settings), load_calibration(settings))
-
-
-def with_buzzer(monkeypatch, pin):
-    """Each Pico that is opened from now on has a buzzer on this pin, and is added to the list."""
-    opened = []
-
-    def open_with_buzzer(port, multiplexers, switches, strip):
-        opened.append(open_pico(port, multiplexers, switches, strip, pin))
-        return opened[-1]
-
-    monkeypatch.setattr("hw.pico.link.open_pico", open_with_buzzer)
-    return opened
 
 
 class Rig:

@@ -9,15 +9,14 @@ from msgspec import structs
 
 from docs.figures.fields import KINDS, Trial
 from firmware_bridge.config.settings import load_settings
+from firmware_bridge.sound import TUNES
 from hw.interfaces import BUTTONS, ButtonChange
-from hw.kit.circuit import BUZZER_PIN
 from hw.kit.measures import Measures
-from hw.tones import Note
 from tests.commissioning.maker import Maker
 from tests.commissioning.test_whole_games import FIRST_CODE, GAME, Players, amber
 from tests.emulator.pico import EmulatedPico
 from tests.hw.mock_pico import MockPico
-from tests.hw.rig import Rig, with_buzzer
+from tests.hw.rig import Rig
 from tests.hw.test_sensors import read
 
 
@@ -61,17 +60,10 @@ def assert_each_button_is_heard(rig, sensors):
         assert changes == [(button, True), (button, False)]
 
 
-class Sounding(Players):
-    """Each counted turn gets a note of its own from the driver."""
-
-    def __init__(self, rig, opened):
-        super().__init__(rig)
-        self.buzzer, self.sounded = opened[0].buzzer, []
-
-    def finish(self, turn):
-        super().finish(turn)
-        self.sounded.append(2000 + 40 * len(self.sounded))
-        self.buzzer.play([Note(self.sounded[-1], 40)])
+def pitches_of(moves):
+    """A code's tune comes before its turn's tick, and the ending takes the place of the last tick."""
+    names = [name for move in moves for name in (("code", "move") if move.removals else ("move",))]
+    return [hertz for name in (*names[:-1], "game_over") for hertz, _ in TUNES[name] if hertz]
 
 
 def test_a_kit_is_calibrated_and_plays_a_whole_game_on_the_emulated_pico(make_kit, tmp_path, monkeypatch):
@@ -93,7 +85,7 @@ def test_a_kit_is_calibrated_and_plays_a_whole_game_on_the_emulated_pico(make_ki
         sensors = rig.open_hardware().sensors
         assert_each_button_is_heard(rig, sensors)
         sensors.close()
-        players, (turn, code) = Sounding(rig, with_buzzer(monkeypatch, BUZZER_PIN)), FIRST_CODE
+        players, (turn, code) = Players(rig), FIRST_CODE
         players.play(0, 2)
         rig.press("undo")
         players.until(lambda: len(players.state["moves"]) == 1)
@@ -101,15 +93,14 @@ def test_a_kit_is_calibrated_and_plays_a_whole_game_on_the_emulated_pico(make_ki
         players.until(lambda: players.state["phase"] == "playing")
         players.play(1, turn)
         players.begin(turn)
-        players.until(lambda: amber(rig.lit()) == code)
-        assert set(rig.lit()) == set(players.state["lights"])
+        players.until(lambda: amber(rig.lit()) == code and set(rig.lit()) == set(players.state["lights"]))
         players.finish(turn)
         players.play(turn + 1)
         players.assert_east_has_won()
-        players.wait(0.1)
+        players.wait(1.3)
         heard = [hertz for _, hertz, _ in rig.electronics.machine.notes()]
-        assert heard == pytest.approx(players.sounded, rel=0.002)
-        assert len(heard) == len(GAME.moves) + 1  # One turn was played twice.
+        played = [*GAME.moves[:2], *GAME.moves[1:]]
+        assert heard == pytest.approx(pitches_of(played), rel=0.002)
     finally:
         rig.stop()
 
