@@ -129,7 +129,9 @@ class Demo:
         return request(self.port, method, path, body, headers)
 
     def get(self, path):
-        return self.request("GET", path, headers={"Authorization": f"Bearer {self.key}"})
+        """With the key for past games and the like, and otherwise as a phone that only watches."""
+        stored = path.startswith(("/api/games", "/api/standings", "/api/people", "/api/trace"))
+        return self.request("GET", path, headers={"Authorization": f"Bearer {self.key}"} if stored else None)
 
     def post(self, path, body=None):
         headers = {"Authorization": f"Bearer {self.key}", "Content-Type": "application/json"}
