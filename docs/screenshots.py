@@ -32,6 +32,7 @@ _FINGERTIP = """(place) => {
 
 
 def shoot(phone: Phone) -> Image.Image:
+    expect(phone.find("#toast")).to_be_empty()
     phone.page.wait_for_timeout(1200)  # Lets the flash of the last turn pass.
     return Image.open(io.BytesIO(phone.page.screenshot()))
 
@@ -146,6 +147,7 @@ def photograph_set_up(browser: Browser, demo: Demo) -> None:
     phone = Phone(browser, demo.paired_url, device_scale_factor=SCALE)
     maker, screens = Maker(demo, phone), []
     phone.press("Set-up")
+    expect(phone.page.get_by_role("button", name="Start calibrating")).to_be_visible()
     screens.append(shoot(phone))
     phone.press("Start calibrating")
     maker.slips[8] = lambda cell: (screens.append(shoot(phone)), maker.move(cell))

@@ -110,7 +110,7 @@ def test_pairing(server, staged, key, phones):
     phone.page.evaluate("window.print = () => {}")
     phone.press("Print a card")
     phone.page.emulate_media(media="print")
-    expect(phone.find("#card .qr")).to_be_visible()
+    expect(phone.find("#card .qr").first).to_be_visible()
     expect(phone.find("main")).to_be_hidden()
     phone.page.emulate_media(media="screen")
     phone.close_sheet()

@@ -33,7 +33,7 @@ def test_a_double_tap_is_one_tap(phone, staged):
     staged.show(SCENES["asking"])
     phone.expect_phase("asking")
     staged.on_command = lambda: staged.show(staged_state())
-    phone.double_tap(phone.find("#offers button").last)
+    phone.double_tap(phone.find("#offers button").first)
     assert names_sent(phone, staged) == ["answer"]
 
     for entry in ("Resign", "Agree a draw", "Lights and sensors"):
