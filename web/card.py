@@ -13,11 +13,12 @@ _CARD = """\
 <meta charset="utf-8">
 <title>Maya Code pairing card</title>
 <style>
-  body {{ width: 74mm; margin: 15mm auto; padding: 7mm; border: 0.6mm double #8a6410; text-align: center;
+  body {{ width: 110mm; margin: 5mm auto; padding: 7mm; border: 0.6mm double #8a6410; text-align: center;
     font: 11pt/1.35 Georgia, serif; color: #2b1a0c; }}
   h1 {{ margin: 1mm 0; font-size: 18pt; letter-spacing: 0.12em; text-transform: uppercase; }}
   p {{ margin: 2mm 0; }}
   p[lang] + p[lang] {{ font-style: italic; }}
+  body > .segno {{ display: block; width: 38mm; margin: auto; }}
   figure {{ display: grid; grid-template-columns: 26mm 1fr; align-items: center; margin: 0;
     text-align: left; }}
   code {{ font-size: 8pt; overflow-wrap: anywhere; }}

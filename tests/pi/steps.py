@@ -81,7 +81,7 @@ def change_to_the_hall_build(guest, board):
     """There is no /dev/vcio here, so the real rpi_ws281x fails to start."""
     # What the installer would change, without its minutes of pip. tests/systemd checks that it does.
     guest.run(
-        "systemctl stop maya-bridge; rm /etc/maya-bridge/settings.*; "
+        "systemctl stop maya-bridge; rm -f /etc/maya-bridge/settings.*; "
         "maya-bridge init --build hall --config /etc/maya-bridge/settings.toml; "
         "install -D /bench/present/systemd/root.conf /etc/systemd/system/maya-bridge.service.d/root.conf; "
         "systemctl daemon-reload; systemctl start maya-bridge"

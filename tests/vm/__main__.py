@@ -1,8 +1,8 @@
 """Installs, upgrades and switches off the service in a virtual machine. See docs/installing.md.
 
 python -m tests.vm                   # all the steps, from a blank disk
-python -m tests.vm cuts hotspot      # these steps again, on the disk that the last run left
-python -m tests.vm hotspot           # this step can also begin from a blank disk
+python -m tests.vm cuts restore      # these steps again, on the disk that the last run left
+python -m tests.vm wifi hotspot      # these two can also begin from a blank disk
 """
 
 from tests.vm import disks, steps
@@ -16,6 +16,7 @@ STEPS = {
     "cuts": steps.cut_the_power,
     "restore": steps.back_up_and_restore,
     "pio": steps.add_a_device_late,
+    "wifi": steps.add_the_hotspot,
     "hotspot": steps.offer_the_hotspot,
 }
 
@@ -30,4 +31,4 @@ if "install" in names or not (directory / "disk.qcow2").exists():
     (directory / "pico.bin").unlink(missing_ok=True)
 disks.make_bench(directory)
 guest = Pc(directory)
-run_steps(STEPS, names, guest, Board(guest, directory / "pico.bin"), wifi=names[0] == "hotspot")
+run_steps(STEPS, names, guest, Board(guest, directory / "pico.bin"), wifi=names[0] in ("wifi", "hotspot"))

@@ -138,20 +138,27 @@ def add_a_device_late(guest, board):
     return "the service may open a /dev/pio0 that came late, and a unit with DeviceAllow alone may not"
 
 
-def offer_the_hotspot(guest, board):
+def add_the_hotspot(guest, board):
     if not guest.has_wifi:
         guest.run("systemctl disable maya-bridge")  # Only for speed. The installer enables it again.
         _reboot_with_wifi(guest)
     place = "/run/NetworkManager/system-connections/netplan-wlan0-home.nmconnection"
     guest.run(f"install -D -m 600 /dev/stdin {place} <<<'{NETPLANS_PROFILE}'")
-    guest.run("rm -f /etc/NetworkManager/system-connections/maya-bridge-wifi-*")  # Of an earlier run.
     guest.run("systemctl stop 'systemd-udevd*'")
     said = guest.run("/bench/present/systemd/install.sh --build pico --hotspot")
     assert "udev is not running" in said
     assert "http://10.42.0.1:8080/#key=" in said
-    name, password = json.loads(guest.run("maya-bridge pair --json"))["wifi"].values()
     _reboot_with_wifi(guest)
+    return "the installer added the hotspot and showed its address, with NetworkManager running and udev not"
+
+
+def offer_the_hotspot(guest, board):
+    assert guest.has_wifi, "this step must be the first, or follow `wifi`"
     guest.wait("systemctl is-active maya-bridge-hotspot")
+    # What an earlier run has left.
+    guest.run("rm -f /etc/NetworkManager/system-connections/maya-bridge-wifi-*; nmcli connection reload")
+    noted = guest.run("cat /var/lib/maya-bridge/hotspot.txt").splitlines()
+    name, password = (line.partition("=")[2] for line in noted)
     router = f"start_radio router wlan2 '{NEW_ROUTER}' '{NEW_PASSWORD}' '{ACCESS_POINT}'"
     # The restart has the router on the air before the hotspot's wait begins.
     guest.run(
