@@ -18,6 +18,7 @@ from firmware_bridge.rules import GOLD, Cell, Setup, Stone
 from firmware_bridge.table.commands import require_game
 from firmware_bridge.table.sitting import Sitting
 from hw.interfaces import BUTTONS, Concerns, Measurement, Sensors
+from hw.magnets import STRONG
 from hw.simulated import PRESS_SECONDS
 from hw.tones import Note
 
@@ -53,7 +54,8 @@ class Simulation:
         cells = setup.platform.cells
         self._setup = setup
         self._channel = {cell: index for index, cell in enumerate(cells)}
-        self.hardware, profile = simulated_board(setup, sensors)
+        # Under the kit's weaker magnets a hovering stone more often raises a fault, which spoils a demo.
+        self.hardware, profile = simulated_board(setup, sensors, magnets=STRONG)
         self.wires: Sensors = self.hardware
         """What a poll reads."""
         wiring = Wiring(self._channel, self._channel, len(cells))

@@ -51,7 +51,7 @@ def test_zeros_are_written_at_most_every_ten_minutes_and_not_at_all_while_they_h
 def test_a_stuck_sensor_that_was_ignored_plays_no_turn_at_the_next_start(tmp_path):
     def started(store):
         rig = Rig(store=store)
-        rig.simulation.hardware.force(12, rig.simulation.hardware.zeros[12] + 70)
+        rig.simulation.hardware.force(12, rig.simulation.hardware.zeros[12] + 101)
         return rig
 
     store = Store(tmp_path)
