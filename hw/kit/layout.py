@@ -44,7 +44,9 @@ class Layout:
         (half_x, half_y), (hole_x, hole_y) = self._half, (hole := self._hole_from_centre()) or (0, 0)
         # The chute must clear the nuts, the buttons, and what hangs below the wing.
         reach = self.bore / 2 + CHUTE_SHEET if hole else 0
-        left = max(half_x + 2, reach - hole_x + 5, _BUTTON_SPACING + 10)
+        # Four multiplexers' tracks need room to fan out before cells that lie close together.
+        crowded = len(measures.cells) > 3 * CHANNELS_EACH and measures.pitch < 30
+        left = max(half_x + (22 if crowded else 2), reach - hole_x + 5, _BUTTON_SPACING + 10)
         right = max(half_x, reach + hole_x, _BUTTON_SPACING + _MARGIN) + _MARGIN
         far, near = (max(half_y + NAMES, reach + side * hole_y) + _BUTTON_STRIP for side in (-1, 1))
         self.width = math.ceil(WING + left + right)
