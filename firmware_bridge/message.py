@@ -29,8 +29,32 @@ def together(*messages: Message | None) -> Message:
     return parts[0] if len(parts) == 1 else Message("sentences", parts=parts)
 
 
+class Translatable(str):
+    """A text of hw/ or web/. Its English template is its key, and it keeps what was filled in."""
+
+    template: str
+    params: Mapping[str, object]
+
+    def format(self, **params: object) -> "Translatable":  # type: ignore[override]
+        text = Translatable(self.template.format(**params))
+        text.template, text.params = self.template, params
+        return text
+
+
+def translatable(template: str) -> Translatable:
+    """Marks a text for the catalogues. It may have {fields}, to be filled in with `format`."""
+    text = Translatable(template)
+    text.template, text.params = template, {}
+    return text
+
+
+def with_full_stop(text: str) -> Translatable:
+    """For a text that also serves inside others."""
+    return translatable("{text}.").format(text=text)
+
+
 def verbatim(text: str) -> Message:
-    """For a text from hw/ or the operating system. It is translated only if a catalogue holds it."""
+    """For a text from hw/ or the operating system. It is translated only if it is translatable."""
     return Message("verbatim", text=text)
 
 
@@ -42,4 +66,6 @@ def _sentences(messages: Iterable[Message | None]) -> Iterable[Message]:
 def _json(value: Any) -> Any:
     if isinstance(value, Message):
         return value.as_json()
+    if isinstance(value, Translatable):
+        return str(value)
     return [_json(item) for item in value] if isinstance(value, tuple) else value

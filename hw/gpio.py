@@ -11,8 +11,9 @@ from typing import Any, Protocol
 
 from gpiozero import GPIOPinInUse, InputDevice, OutputDevice, PinUnknownPi
 
+from firmware_bridge.message import translatable, with_full_stop
 from hw.buzzer import PinBuzzer
-from hw.errors import HardwareError, translatable
+from hw.errors import HardwareError
 from hw.interfaces import ChamberPulse, Concerns, Levels, Measurement, Offline
 from hw.multiplexers import has_moved
 from hw.pi import INSTALL_PI_EXTRA, STOP_THE_SERVICE, gpio_problem, header_chip
@@ -67,7 +68,7 @@ class Grid(Protocol):
 def open_factory(chip: int | None) -> Any:
     """Always lgpio. Left to choose, gpiozero would fall back to something else without a word."""
     if problem := gpio_problem():
-        raise HardwareError(f"{problem}.")
+        raise HardwareError(with_full_stop(problem))
     try:
         with _writable_directory():
             from gpiozero.pins.lgpio import LGPIOFactory

@@ -4,7 +4,8 @@ import warnings
 
 from gpiozero import SPISoftwareFallback
 
-from hw.errors import HardwareError, translatable
+from firmware_bridge.message import translatable
+from hw.errors import HardwareError
 from hw.gpio import Pins, settle
 from hw.multiplexers import CHANNELS_EACH, DEADBAND, RAIL, Multiplexers
 from hw.pi import spi_problem

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, get_args
 
-from hw.errors import HardwareError, translatable
+from firmware_bridge.message import translatable
+from hw.errors import HardwareError
 from hw.interfaces import Colour, Concerns, Leds, Levels, Measurement, Offline, Sensors
 from hw.simulated import SimulatedBoard
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from operator import sub
 
-from hw.errors import translatable
+from firmware_bridge.message import translatable
 
 CHANNELS_EACH = 16
 FULL_SCALE = 1023

@@ -4,8 +4,9 @@ import threading
 import time
 from contextlib import closing
 
+from firmware_bridge.message import translatable
 from hw import pi
-from hw.errors import HardwareError, translatable
+from hw.errors import HardwareError
 from hw.interfaces import Leds
 from hw.led_driver import ChainProcess, DriverError
 from hw.leds import SPI_PIN, ShadedLeds, Strip
@@ -37,7 +38,7 @@ def _explain(error: DriverError, strip: Strip) -> str:
     if error.kind in ("ImportError", "ModuleNotFoundError") or "pip install" in str(error):
         remedy = pi.INSTALL_PI5_EXTRA if pi.is_pi_5() and strip.pin != SPI_PIN else pi.INSTALL_PI_EXTRA
     elif error.kind in ("NotImplementedError", "AttributeError"):
-        remedy = translatable(
+        remedy: str = translatable(
             "This is no Raspberry Pi that Blinka knows: upgrade adafruit-blinka, or use the pico build"
         )
     elif strip.pin == SPI_PIN:

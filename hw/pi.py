@@ -6,7 +6,7 @@ import re
 import struct
 from pathlib import Path
 
-from hw.errors import translatable
+from firmware_bridge.message import translatable
 
 DEVICES = Path("/dev")
 MODEL = Path("/proc/device-tree/model")

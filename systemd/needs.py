@@ -1,7 +1,6 @@
 """For the installer: prints what a settings file asks of the machine, one answer to a line.
 
 Arguments: the settings file, and the file that names the Pi's model.
-An older installer may run it, so new answers go last.
 """
 
 import sys

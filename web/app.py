@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
+from firmware_bridge.message import translatable
 from web.address import KnownHosts
 from web.assets import made_file, page_file
 from web.backups import add_backups
@@ -24,7 +25,6 @@ from web.protocol import RefusedError, Table
 from web.replies import download, json_reply
 from web.setup import SetUp, add_set_up
 from web.streams import MAX_STREAMS, Streams, encode
-from web.words import translatable
 
 
 def create_app(

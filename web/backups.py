@@ -4,10 +4,10 @@ from urllib.parse import quote
 
 from flask import Flask, Response, request
 
+from firmware_bridge.message import translatable
 from web.guards import MAX_UPLOAD_BYTES, UPLOAD_PATH
 from web.protocol import OtherBoardRefusedError, RefusedError, Table
 from web.replies import download, json_reply
-from web.words import translatable
 
 _ZIP = "application/zip"
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
+from firmware_bridge.message import translatable
 from web.qr import qr_svg
 from web.wifi import Wifi
-from web.words import translatable
 
 _CARD = """\
 <!doctype html>

@@ -6,9 +6,10 @@ import msgspec
 from flask import Request
 from werkzeug.http import parse_cookie
 
+from firmware_bridge.message import translatable
+from firmware_bridge.typed_text import line_nested_deeper
 from web.key import TableKey
 from web.protocol import Json, RefusedError
-from web.words import translatable
 
 MAX_BODY_BYTES = 4096
 MAX_NESTING = 4
@@ -63,17 +64,14 @@ def json_body(request: Request) -> Json:
         raise RefusedError("Send a JSON object, with Content-Type: application/json.", 415)
     if (request.content_length or 0) > MAX_BODY_BYTES:
         raise RefusedError(f"The body is longer than {MAX_BODY_BYTES} bytes.", 413)
-    too_deep = RefusedError(f"The body is nested more than {MAX_NESTING} deep.")
+    if line_nested_deeper(request.get_data(as_text=True), MAX_NESTING):
+        raise RefusedError(f"The body is nested more than {MAX_NESTING} deep.")
     try:
         body = msgspec.json.decode(request.get_data())
-    except RecursionError:
-        raise too_deep from None
     except (msgspec.DecodeError, UnicodeError) as error:
         raise RefusedError(f"The body cannot be read: {error}.") from None
     if not isinstance(body, dict):
         raise RefusedError("The body must be a JSON object, such as {}.")
-    if not _nests_within(body, MAX_NESTING):
-        raise too_deep
     return body
 
 
@@ -81,10 +79,3 @@ def game_number(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) <= 9):
         raise RefusedError("A game's number is a whole number of up to 9 digits.")
     return int(text)
-
-
-def _nests_within(value: object, levels: int) -> bool:
-    if not isinstance(value, dict | list):
-        return True
-    inner = value.values() if isinstance(value, dict) else value
-    return levels > 0 and all(_nests_within(item, levels - 1) for item in inner)

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from web.private_files import write_private
+from firmware_bridge.files import replace_file
 
 _WELL_FORMED = re.compile(rb"[A-Za-z0-9_-]{22,128}")
 
@@ -87,7 +87,7 @@ class TableKey:
         return key.decode() if _WELL_FORMED.fullmatch(key) else None
 
     def _write(self, key: str) -> None:
-        write_private(self.path, key + "\n")
+        replace_file(self.path, (key + "\n").encode(), private=True)
 
 
 def _fresh() -> str:

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from flask import Flask, Response, request
 
+from firmware_bridge.message import translatable
 from web.guards import json_body
 from web.protocol import Json, RefusedError
 from web.replies import json_reply
-from web.words import translatable
 
 HOTSPOT_DESK = Path("/run/maya-bridge-hotspot")
 _PASSWORD = re.compile(rb"|[^\x00-\x1f\x7f]{8,63}|[0-9a-fA-F]{64}")

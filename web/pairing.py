@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from flask import Flask, Response, request
 
+from firmware_bridge.message import translatable
 from web.address import page_urls, paired_url
 from web.guards import KEY_COOKIE, carries_key, json_body
 from web.key import TableKey
@@ -11,7 +12,6 @@ from web.protocol import RefusedError, Table
 from web.qr import qr_rows
 from web.replies import json_reply
 from web.wifi import own_wifi
-from web.words import translatable
 
 PAUSED = translatable("A phone is being paired. Play goes on when the taps stop.")
 _COOKIE_LIFE = timedelta(days=400)

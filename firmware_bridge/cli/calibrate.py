@@ -22,7 +22,7 @@ def calibrate(config: Path | None, redo: str | None, discard: bool) -> None:
     from firmware_bridge.config.calibration import calibration_in_force, calibration_path
     from firmware_bridge.config.saving import check_writable
     from firmware_bridge.config.settings import load_settings
-    from firmware_bridge.rules.typography import plain
+    from firmware_bridge.typed_text import plain
 
     settings = load_settings(config)
     if discard:

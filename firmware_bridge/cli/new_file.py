@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.store.directory import give_to_owner
+from firmware_bridge.files import give_to_owner
 
 
 def check_new(path: Path) -> None:

@@ -20,9 +20,9 @@ from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.rules import Cell, Platform, Stone
 from firmware_bridge.rules.platform import MAX_SIDE
 from firmware_bridge.rules.setup import GOLD
-from firmware_bridge.rules.typography import plain
 from firmware_bridge.sensing.profile import SensorProfile
 from firmware_bridge.textfile import read_file
+from firmware_bridge.typed_text import plain
 
 VERSION: Final = 1
 MAX_CALIBRATION_BYTES = 64 * 1024

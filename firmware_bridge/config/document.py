@@ -21,20 +21,12 @@ from firmware_bridge.config.schema import (
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.rules import Cell, Platform, Setup
 from firmware_bridge.rules.setup import parse_colours, parse_steps, parse_touch
-from firmware_bridge.rules.typography import plain
+from firmware_bridge.typed_text import line_nested_deeper, ordinary, plain
 
 MAX_LINE_LENGTH = 1000
 MAX_NESTING = 8
 
-_TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("\u201c\u201d\u201e\u201f\u00ab\u00bb", '"')
-    | dict.fromkeys("\u2018\u2019\u201a\u201b", "'")
-    | dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000", " ")
-    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
-    | dict.fromkeys("\u00ad\u200b\u2060", "")
-)
 _TRUTH = re.compile(r"^([^#\"'=\n]*=[ \t]*)(true|false)\b", re.IGNORECASE | re.MULTILINE)
-_TEXT_OR_COMMENT = re.compile(r"\"(?:[^\"\\]|\\.)*\"|'[^']*'|#.*")
 _HEADER = re.compile(r"\s*\[+([^\]]*)\]")
 _PATH_KEYS = ("data", "sensors.port")
 
@@ -59,7 +51,7 @@ class Document:
 
     @classmethod
     def parse(cls, text: str) -> "Document":
-        lines = text.translate(_TYPOGRAPHY).split("\n")
+        lines = ordinary(text).split("\n")
         _check_limits(lines)
         return cls(_parse(text), lines)
 
@@ -93,16 +85,13 @@ class Document:
 
 
 def _check_limits(lines: Sequence[str]) -> None:
-    depth = 0
     for number, line in enumerate(lines, start=1):
         if len(line) > MAX_LINE_LENGTH:
             raise BridgeError(
                 f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters", line=number
             )
-        for bracket in re.findall(r"[\[\]{}]", _TEXT_OR_COMMENT.sub("", line)):
-            depth += 1 if bracket in "[{" else -1
-            if depth > MAX_NESTING:
-                raise BridgeError(f"brackets nest deeper than the limit of {MAX_NESTING}", line=number)
+    if deep := line_nested_deeper("\n".join(lines), MAX_NESTING):
+        raise BridgeError(f"brackets nest deeper than the limit of {MAX_NESTING}", line=deep)
 
 
 def _folded(key: str) -> str:
@@ -111,7 +100,7 @@ def _folded(key: str) -> str:
 
 def _parse(text: str) -> dict[str, Any]:
     # As typed first, so that a path keeps its dashes and quotes.
-    mended = _TRUTH.sub(lambda match: match[1] + match[2].lower(), text.translate(_TYPOGRAPHY))
+    mended = _TRUTH.sub(lambda match: match[1] + match[2].lower(), ordinary(text))
     for attempt in (text, mended):
         try:
             return tomllib.loads(attempt)

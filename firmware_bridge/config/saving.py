@@ -1,12 +1,10 @@
 """Writing the settings and the calibration, so that a power cut leaves the old file or the new one."""
 
-import os
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.store.directory import give_to_owner
+from firmware_bridge.files import give_to_owner, replace_file
 
 _USE_SUDO = ": run the command with sudo"
 
@@ -19,24 +17,9 @@ def check_writable(path: Path) -> None:
 
 
 def write_atomically(path: Path, data: bytes, *, if_forbidden: str = _USE_SUDO) -> None:
-    draft = path.with_name(f".{path.name}.new")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.unlink(missing_ok=True)
-        with draft.open("xb") as file:  # Never through a link that was left there.
-            os.fchmod(file.fileno(), 0o644)  # The service reads it as another user.
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-        directory = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(directory)
-        finally:
-            os.close(directory)
+        replace_file(path, data)
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise _unwritable(path, error, if_forbidden) from None
 
 

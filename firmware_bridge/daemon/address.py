@@ -10,6 +10,7 @@ from typing import Annotated
 
 import msgspec
 
+from firmware_bridge.files import replace_file
 from firmware_bridge.store.store import DATABASE_NAME
 from web.address import DEFAULT_PORT
 from web.key import TableKey
@@ -50,9 +51,7 @@ def note_address(directory: Path, host: str, port: int) -> None:
         if path.read_bytes() == text:
             return
     try:
-        draft = path.with_suffix(".new")
-        draft.write_bytes(text)
-        draft.replace(path)
+        replace_file(path, text)
     except OSError as error:
         _log.warning("Cannot write %s, so `maya-bridge pair` may show a wrong port: %s", path, error.strerror)
 

@@ -10,10 +10,10 @@ from typing import Any
 from firmware_bridge.config import portable
 from firmware_bridge.config.saving import write_atomically
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.files import give_to_owner
 from firmware_bridge.message import Message
 from firmware_bridge.store import archive
 from firmware_bridge.store.copies import Played, played_in
-from firmware_bridge.store.directory import give_to_owner
 from firmware_bridge.store.store import DATABASE_NAME
 
 LIMIT = 10

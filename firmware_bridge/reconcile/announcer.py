@@ -132,7 +132,7 @@ def _overtakes(other: Weighed, loyal: Weighed) -> bool:
 
 def _begins_alike(one: Turn, other: Turn) -> bool:
     """Whether two turns differ at most in their removals."""
-    return _past(one) == _past(other) and one.move[:3] == other.move[:3]
+    return _past(one) == _past(other) and one.move.removing() == other.move.removing()
 
 
 def _past(turn: Turn) -> int | None:

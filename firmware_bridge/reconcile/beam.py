@@ -57,7 +57,8 @@ class Beam:
 
     def ranked(self, now: float) -> list[Weighed]:
         return sorted(
-            [Weighed.at(now, *alive[1:3]) for alive in self._alive], key=lambda weighed: weighed.cost
+            [Weighed.at(now, alive.reading, alive.burdens) for alive in self._alive],
+            key=lambda weighed: weighed.cost,
         )
 
     def again(self, since: float) -> None:

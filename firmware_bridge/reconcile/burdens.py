@@ -93,7 +93,7 @@ def second_claims(turn: Turn) -> list[Claim]:
     return [
         claim
         for move, claim in (() if turn.claim.due else coding_moves(turn.position))
-        if (free and move[:2] == turn.move[:2]) or (named and move[1:3] == turn.move[1:3])
+        if (free and move.piece == turn.move.piece) or (named and move.cells == turn.move.removing().cells)
     ]
 
 

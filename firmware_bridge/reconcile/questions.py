@@ -107,10 +107,10 @@ def _about_landing(plays: list[Turn], roles: set[Role], turns: list[Turn], known
     moves.sort(key=lambda move: (move not in played, move.origin in ignored, bool(move.stone), str(move)))
     # Where the same stone stayed, for the readings in which it was moved on from here.
     later = [turn for turn in turns if turn.number == plays[0].number and turn.landing.t > key[0]]
-    instead = {turn.move.removing() for turn in later if turn.move[:2] == moves[0][:2]}
+    instead = {turn.move.removing() for turn in later if turn.move.piece == moves[0].piece}
     no, cells = (
         Ruling(never=tuple(moves)),
-        {cell for move in (*moves, *instead) for cell in move[1:3] if cell},
+        {cell for move in (*moves, *instead) for cell in move.cells},
     )
     forked = {move.origin for move in instead}
     choices = [_choice(move, no, forked) for move in sorted(instead, key=str)]
@@ -126,7 +126,7 @@ def _about_landing(plays: list[Turn], roles: set[Role], turns: list[Turn], known
 def about_unwatched(position: Position, turns: Sequence[Move], t: float) -> Question:
     """Whether one of these turns, which all end on one cell, was played."""
     side, key, no = position.turn, (t, turns[0].target), Ruling(STRAY)
-    cells = tuple(sorted({cell for move in turns for cell in (*move[1:3], *move.removals) if cell}))
+    cells = tuple(sorted({cell for move in turns for cell in move.cells}))
     choices = {move: _choice(move, Ruling(move)) for move in turns}
     if len(kinds := [move for move in turns if move.stone]) > 1:
         asked = Message("question.which_stone", side=side, cell=key[1])

@@ -37,7 +37,7 @@ class Turn(NamedTuple):
         after = self.before.after.after(move)
         if len(removed) == self.claim.due and not after.can_move(after.turn):
             after = after.after(PASS)
-        return Turn(after, self.before, self.number, hash((self.before.key, move)), move, *self[5:9], removed)
+        return self._replace(after=after, key=hash((self.before.key, move)), move=move, removed=removed)
 
     @property
     def due(self) -> int:
@@ -94,11 +94,8 @@ class Reading(NamedTuple):
 
     def pay(self, cost: Cost, cell: Cell = "", seconds: float = 0) -> "Reading":
         price = cost.at(seconds)
-        return (
-            Reading(*self[:-2], self.paid + price, Item(self.bill, cost.reason, price, cell))
-            if price
-            else self
-        )
+        item = Item(self.bill, cost.reason, price, cell)
+        return self._replace(paid=self.paid + price, bill=item) if price else self
 
     def adding(self, **more: Off | Landing | Press | Doubt) -> "Reading":
         longer: dict[str, Any] = {name: (*getattr(self, name), one) for name, one in more.items()}

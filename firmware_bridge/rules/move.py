@@ -7,7 +7,7 @@ from firmware_bridge.errors import quoted
 from firmware_bridge.rules.errors import MalformedError
 from firmware_bridge.rules.platform import Cell
 from firmware_bridge.rules.setup import COLOUR_PATTERN, Stone
-from firmware_bridge.rules.typography import plain
+from firmware_bridge.typed_text import plain
 
 # Wider than any platform, so that "no such cell" can be told from "not a move".
 _CELL = r"[a-z][0-9]{1,2}"
@@ -44,6 +44,16 @@ class Move(NamedTuple):
             return "pass"
         start = f"{self.origin}-" if self.origin else f"{self.stone}@"
         return "x".join((start + self.target, *self.removals))
+
+    @property
+    def piece(self) -> tuple[Stone | None, Cell | None]:
+        """Which stone is played: its kind if it is placed, and its cell if it steps."""
+        return self.stone, self.origin
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        """Every cell that it changes."""
+        return tuple(cell for cell in (self.origin, self.target, *self.removals) if cell)
 
     def removing(self, *cells: Cell) -> "Move":
         """The same place or step, with these removals instead of its own."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from firmware_bridge.errors import quoted
 from firmware_bridge.message import Message
 from firmware_bridge.rules.errors import MalformedError
-from firmware_bridge.rules.typography import plain
+from firmware_bridge.typed_text import plain
 
 Cell = str
 """A column letter and a row number. `a1` is East's nearest left corner."""

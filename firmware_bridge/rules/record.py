@@ -11,7 +11,7 @@ from firmware_bridge.rules.platform import Platform
 from firmware_bridge.rules.record_lines import content, header_in, is_title, moves_in, position_in
 from firmware_bridge.rules.set_position import Entry, SetPosition
 from firmware_bridge.rules.setup import SIDES, Setup, other, parse_colours, parse_steps, parse_touch
-from firmware_bridge.rules.typography import plain
+from firmware_bridge.typed_text import plain
 
 MAX_RECORD_BYTES = 1024 * 1024
 MAX_LINE_LENGTH = 100_000

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator
 from firmware_bridge.rules.move import MOVE_PATTERN, Move, not_a_move
 from firmware_bridge.rules.set_position import SetPosition
 from firmware_bridge.rules.setup import SIDES, Stone
-from firmware_bridge.rules.typography import plain
+from firmware_bridge.typed_text import plain
 
-_QUOTES = re.compile("[\"'`\u2018\u2019\u201c\u201d\u201e]")
+_QUOTES = re.compile("[\"'`]")
 _COLUMN_MARKS = ",;|\t "
 _BETWEEN_MOVES = re.compile(r"(?:[\s,;|.:()*\u2022-]|[0-9]{1,5}(?!\w))*")
 _HEADER = re.compile(r"([^\W\d]+) *([:=,;|\t])(.*)")

@@ -12,7 +12,7 @@ from firmware_bridge.rules.move import Move
 from firmware_bridge.rules.platform import Cell
 from firmware_bridge.rules.position import Position
 from firmware_bridge.rules.setup import GOLD, GOLD_RESERVE, SIDES, TRIBAL_RESERVE, Setup, Side, Stone
-from firmware_bridge.rules.typography import plain
+from firmware_bridge.typed_text import plain
 
 _EXAMPLE = "position: red@b3 gold@c3, east 5 3 6, west 6 2 6, west to play"
 _COUNTS = r"([0-9]{1,2}) ([0-9]{1,2}) ([0-9]{1,2})"

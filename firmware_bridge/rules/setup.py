@@ -10,7 +10,7 @@ from firmware_bridge.errors import quoted
 from firmware_bridge.message import Message
 from firmware_bridge.rules.errors import MalformedError
 from firmware_bridge.rules.platform import Cell, Platform
-from firmware_bridge.rules.typography import plain
+from firmware_bridge.typed_text import plain
 
 Side = Literal["east", "west"]
 Stone = str

@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.files import give_to_owner
 from firmware_bridge.store import schema
-from firmware_bridge.store.directory import give_to_owner
 from firmware_bridge.store.errors import DamagedError, DiskError
 
 _READER_PATIENCE = 2.0

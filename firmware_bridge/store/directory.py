@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from firmware_bridge.errors import BridgeError
@@ -43,11 +42,3 @@ def is_claimed(directory: Path) -> bool:
     finally:
         os.close(descriptor)
     return False
-
-
-def give_to_owner(path: Path) -> None:
-    """Or one command run with sudo would leave a file that the service cannot write."""
-    if os.geteuid() == 0:
-        with suppress(OSError):
-            owner = path.parent.stat()
-            os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)

@@ -5,14 +5,13 @@ transaction decides: a folder that the database names is moved into place, and a
 """
 
 import logging
-import os
 import secrets
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+from firmware_bridge.files import give_to_owner, sync
 from firmware_bridge.store.copies import Copy
-from firmware_bridge.store.directory import give_to_owner
 from firmware_bridge.store.store import Store
 
 _NOTE = "restored"
@@ -28,8 +27,8 @@ def replace_all(store: Store, games: Copy, write_files: Callable[[Path], None], 
         folder.mkdir()
         give_to_owner(folder)
         write_files(folder)
-        _sync(folder)
-        _sync(store.directory)
+        sync(folder)
+        sync(store.directory)
         games.note(_NOTE, folder.name)
         store.replace(games, set_aside=set_aside)
     except Exception:
@@ -66,17 +65,9 @@ def _move_in(source: Path, target: Path) -> None:
             _move_in(path, place)
         else:
             path.replace(place)
-    _sync(target)
+    sync(target)
 
 
 def _is_folder(path: Path) -> bool:
     """Root may be at work here, where the service can make links."""
     return path.is_dir() and not path.is_symlink()
-
-
-def _sync(directory: Path) -> None:
-    descriptor = os.open(directory, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

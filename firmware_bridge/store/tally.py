@@ -9,7 +9,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from firmware_bridge.store.directory import give_to_owner
+from firmware_bridge.files import give_to_owner
 
 _DIGITS = 19
 

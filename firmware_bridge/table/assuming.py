@@ -33,7 +33,8 @@ def best_guess(game: Game, standing: Standing, turn: Side) -> Position:
                 more -= min(more, unsunk, last.sunk()[stone])
             else:  # Sunk, unless it was only misnamed or the game has counted it twice.
                 more = -min(
-                    -more, sum(any(move[:3] == (stone, None, cell) for move in recent) for cell in went)
+                    -more,
+                    sum(any((move.stone, move.target) == (stone, cell) for move in recent) for cell in went),
                 )
             # Only the players end a game by their word.
             least = int(not counts[stone])

@@ -1,13 +1,12 @@
 """The lines of a trace, and reading them as people's editors leave them."""
 
-import re
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.rules.typography import plain
+from firmware_bridge.typed_text import line_nested_deeper, ordinary, plain
 
 MAX_LINE_LENGTH = 250_000
 MAX_NESTING = 16
@@ -16,8 +15,6 @@ Counts = Annotated[float, Meta(ge=-1e6, le=1e6)]
 T = TypeVar("T")
 
 _USERS_TEXT = ("body", "players", "bench", "away", "stints", "people", "offline")
-_TYPOGRAPHY = str.maketrans("\u201c\u201d\u201e\u2010\u2011\u2012\u2013\u2014\u2212\u00a0", '"""------ ')
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 
 
 class CutShortError(BridgeError):
@@ -48,7 +45,8 @@ def decode(text: str, shape: type[T], unknown: set[str]) -> T:
     """One line. Keys that the shape does not have are added to `unknown`."""
     if len(text) > MAX_LINE_LENGTH:
         raise BridgeError(f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters")
-    _check_nesting(text)
+    if line_nested_deeper(text, MAX_NESTING):
+        raise BridgeError(f"the JSON is nested deeper than the limit of {MAX_NESTING}")
     try:
         fields = _parse(text)
         if not isinstance(fields, dict):
@@ -67,21 +65,11 @@ def _parse(text: str) -> object:
     except msgspec.ValidationError:
         raise
     except (msgspec.DecodeError, UnicodeError) as error:
-        if (mended := text.translate(_TYPOGRAPHY)) != text:
+        if (mended := ordinary(text)) != text:
             return _parse(mended)
         if "truncated" in str(error) or not text.rstrip().endswith("}"):
             raise CutShortError(f"this is not a whole line of JSON ({error})") from None
         raise BridgeError(f"this is not JSON ({error})") from None
-
-
-def _check_nesting(text: str) -> None:
-    if text.count("{") + text.count("[") <= MAX_NESTING:
-        return
-    depth = 0
-    for bracket in re.findall(r"[][{}]", _STRING.sub("", text)):
-        depth += 1 if bracket in "[{" else -1
-        if depth > MAX_NESTING:
-            raise BridgeError(f"the JSON is nested deeper than the limit of {MAX_NESTING}")
 
 
 def _plain(value: Any) -> Any:

@@ -19,7 +19,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from firmware_bridge.message import Message
+from firmware_bridge.message import Message, Translatable
 from firmware_bridge.wording.english import TEMPLATES
 
 Names = Mapping[str, str | Message]
@@ -30,8 +30,6 @@ JOINS = ("or", "then", "commas", "spaces")
 STYLES = (*JOINS, "words", "capital")
 
 _DIRECTION_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_INNER_TEXTS = ("problem", "remedy")
-"""Fields that hold a text of the catalogue in their turn."""
 _BEGINS_WITH_CELL = re.compile(r"[a-z][0-9]")
 
 
@@ -45,29 +43,11 @@ class Language:
     """Texts that have no key, by their English."""
 
     def translate(self, text: str) -> str:
-        """For a finished English text of hw/ or web/. One that the catalogue does not hold stays as it is."""
-        # A text that also serves inside others has no full stop of its own.
-        if (
-            text not in self.texts
-            and text.endswith(".")
-            and (bare := self._translate(text[:-1])) != text[:-1]
-        ):
-            return f"{bare}."
-        return self._translate(text)
-
-    def _translate(self, text: str) -> str:
-        if text in self.texts:
-            return self.texts[text]
-        for english, template in self.texts.items():
-            opening, *rest = FIELD.sub("\0", english).split("\0")
-            if not (rest and opening and text.startswith(opening)):
-                continue
-            if found := re.fullmatch("(.{0,1000}?)".join(map(re.escape, (opening, *rest))), text):
-                names = [name for name, _ in FIELD.findall(english)]
-                fields = dict(zip(names, found.groups(), strict=True))
-                inner = {name: self.translate(fields[name]) for name in _INNER_TEXTS if name in fields}
-                return _filled(template, fields | inner)
-        return text
+        """For a text of hw/ or web/. One that the catalogue does not hold stays as it is."""
+        if not isinstance(text, Translatable):
+            return text
+        params = {name: self.translate(it) if isinstance(it, str) else it for name, it in text.params.items()}
+        return FIELD.sub(lambda match: str(params[match[1]]), self.texts.get(text.template, text.template))
 
     def say(self, message: Message, names: Names | None = None) -> str:
         if message.key == "verbatim":
@@ -130,7 +110,3 @@ def isolated(name: str) -> str:
     name = without_direction_controls(name)
     right_to_left = any(unicodedata.bidirectional(char) in ("R", "AL") for char in name)
     return f"\u2068{name}\u2069" if right_to_left else name
-
-
-def _filled(template: str, values: Mapping[str, str]) -> str:
-    return FIELD.sub(lambda match: values[match[1]], template)

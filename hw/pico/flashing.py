@@ -9,7 +9,8 @@ from importlib.util import find_spec
 
 from serial import Serial
 
-from hw.errors import HardwareError, translatable
+from firmware_bridge.message import translatable
+from hw.errors import HardwareError
 from hw.pi import INSTALL_PICO_EXTRA
 from hw.pico.ports import find_port, open_port
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from serial import Serial
 
-from hw.errors import HardwareError, translatable
+from firmware_bridge.message import translatable
+from hw.errors import HardwareError
 from hw.interfaces import Concerns, Leds, Measurement, Sensors
 from hw.leds import ShadedLeds, Strip
 from hw.multiplexers import Multiplexers

@@ -6,7 +6,8 @@ import termios
 import serial
 from serial.tools import list_ports
 
-from hw.errors import HardwareError, translatable
+from firmware_bridge.message import translatable, with_full_stop
+from hw.errors import HardwareError
 from hw.pi import STOP_THE_SERVICE, join_group
 
 MICROPYTHON_PICO = (0x2E8A, 0x0005)
@@ -48,7 +49,7 @@ def open_port(named: str | None) -> serial.Serial:
         # USB ignores the speed, except that 1200 would start the Pico's boot loader.
         return serial.Serial(device, 115200, timeout=0, write_timeout=0, exclusive=True)
     except PORT_ERRORS as error:
-        raise HardwareError(f"{_explain(error, device)}.") from None
+        raise HardwareError(with_full_stop(_explain(error, device))) from None
 
 
 def _explain(error: Exception, device: str) -> str:

@@ -7,7 +7,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from math import inf
 
-from hw.errors import translatable
+from firmware_bridge.message import translatable
 from hw.interfaces import BUTTONS, ChamberPulse, Concerns, Levels, Measurement, Offline
 from hw.leds import Strip
 from hw.multiplexers import DEADBAND, FULL_SCALE, NO_POWER, RAIL, Multiplexers, has_moved

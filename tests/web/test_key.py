@@ -50,7 +50,7 @@ def test_what_root_makes_goes_to_the_owner_of_the_directory(tmp_path, monkeypatc
         os.chown(tmp_path, 4321, 4321)
     owner, chown, handed = tmp_path.stat(), os.chown, []
     monkeypatch.setattr(os, "geteuid", lambda: 0)
-    monkeypatch.setattr(os, "chown", lambda made, *ids: (handed.append(ids), chown(made, *ids)))
+    monkeypatch.setattr(os, "chown", lambda made, *ids, **how: (handed.append(ids), chown(made, *ids, **how)))
     key = TableKey(tmp_path / "new")
     key.renew()
     assert handed == [(owner.st_uid, owner.st_gid)] * 2

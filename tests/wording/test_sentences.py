@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from firmware_bridge.message import Message, together, verbatim
+from firmware_bridge.message import Message, together, translatable, verbatim
 from firmware_bridge.wording import ENGLISH, catalogues, translated
 from firmware_bridge.wording.catalogues import read_catalogue
 from tests.table.games import ALL_BUT_THE_LAST, LAST_TURN
@@ -64,8 +64,10 @@ def test_a_colour_of_the_makers_own_is_said_as_it_is():
     assert GERMAN.say(Message("fix.lift", stone="jade", cell="a1")) == "Nimm jade von a1."
 
 
-def test_a_finished_text_is_translated_if_the_catalogue_holds_it():
-    message = together(verbatim("There is no game 7."), verbatim("Errno {5}"))
+def test_a_text_of_the_page_or_the_hardware_is_translated_with_its_fields():
+    message = together(
+        verbatim(translatable("There is no game {number}.").format(number=7)), verbatim("Errno {5}")
+    )
     assert GERMAN.say(message) == "Es gibt keine Partie 7. Errno {5}"
 
 
