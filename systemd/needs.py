@@ -6,10 +6,10 @@ Arguments: the settings file, and the file that names the Pi's model.
 import sys
 from pathlib import Path
 
-from firmware_bridge.config.build import build_of
-from firmware_bridge.config.calibration import load_calibration
-from firmware_bridge.config.settings import Settings, load_settings_file
+from firmware_bridge.builds.common.build import build_of
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.settings.calibration import load_calibration
+from firmware_bridge.settings.loading import Settings, load_settings_file
 
 
 def main(settings_file: Path, model_file: Path) -> None:

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from itertools import cycle
 
-from firmware_bridge.config.board import Board, Wiring
+from firmware_bridge.builds.common.board import Board, Wiring
 from firmware_bridge.daemon.sensor_feed import SensorFeed
-from firmware_bridge.hands import simulated_board
-from firmware_bridge.hands.casual import button_for
 from firmware_bridge.rules import GOLD, PASS, Game, Move, Setup, other
+from firmware_bridge.simulation.hands import simulated_board
+from firmware_bridge.simulation.hands.casual import button_for
+from firmware_bridge.simulation.magnets import STRONG
 from firmware_bridge.table import Sitting
 from firmware_bridge.table.sitting import SeatedGame
 from firmware_bridge.trace import RecordedTable
 from hw.interfaces import Offline
-from hw.magnets import STRONG
 
 SCAN = 0.01
 PUT = 0.6

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from gpiozero.pins.pi import PiBoardInfo
 from msgspec.structs import asdict
 
-from firmware_bridge.config.builds.matrix import MatrixKeys
-from firmware_bridge.config.defaults import default_settings
-from firmware_bridge.config.schema import Settings
+from firmware_bridge.builds.common.build import default_settings
+from firmware_bridge.builds.matrix import MatrixKeys
 from firmware_bridge.rules import Setup
+from firmware_bridge.settings.schema import Settings
 
 _PI_4 = 0xC03114
 PICO_PLACES = dict(

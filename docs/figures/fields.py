@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from magpylib.magnet import Cylinder
 
-from firmware_bridge.commissioning.margins import Margins
+from firmware_bridge.calibration.margins import Margins
 from firmware_bridge.sensing.profile import SensorProfile
 from hw.kit.magnets import POLARISATION, Disc
 

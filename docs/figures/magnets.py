@@ -13,7 +13,7 @@ from docs.figures.fields import (
     usual_margins,
     volume,
 )
-from firmware_bridge.commissioning.margins import Margins
+from firmware_bridge.calibration.margins import Margins
 from hw.kit import components
 from hw.kit.magnets import GENTLE_TOUCHING, Disc, stacked, touching
 

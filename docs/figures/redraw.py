@@ -9,7 +9,7 @@ from docs.figures.playing import buttons, turns
 from docs.figures.section import section
 from docs.figures.template import template
 from docs.figures.wiring import diagram, pin_table
-from firmware_bridge.config.build import build_names
+from firmware_bridge.builds.common.build import build_names
 from firmware_bridge.rules import Platform
 
 DOCS = Path(__file__).parents[1]

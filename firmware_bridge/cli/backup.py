@@ -10,7 +10,7 @@ from firmware_bridge.cli.workshop import config_option
 from firmware_bridge.errors import BridgeError
 
 if TYPE_CHECKING:
-    from firmware_bridge.config.schema import Settings
+    from firmware_bridge.settings.schema import Settings
 
 
 @click.command()
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 @config_option
 def backup(file: Path, config: Path | None) -> None:
     """Save the games, settings and calibration in a zip file. The daemon may be running."""
-    from firmware_bridge.config.places import data_dir
     from firmware_bridge.daemon.backup import make_backup
+    from firmware_bridge.settings.saving import data_dir
     from firmware_bridge.store.copies import copy_of_file
     from firmware_bridge.store.errors import DiskError
     from firmware_bridge.store.store import DATABASE_NAME
@@ -41,8 +41,8 @@ def backup(file: Path, config: Path | None) -> None:
 
 def settings_after_any_restore(config: Path | None) -> "Settings":
     """First finishes a restore that a power cut has interrupted, as a start of the daemon does."""
-    from firmware_bridge.config.places import data_dir
-    from firmware_bridge.config.portable import settings_despite_damage
+    from firmware_bridge.settings.portable import settings_despite_damage
+    from firmware_bridge.settings.saving import data_dir
     from firmware_bridge.store.directory import is_claimed
     from firmware_bridge.store.restoring import finish_restore, unfinished
     from firmware_bridge.store.store import Store

@@ -6,14 +6,14 @@ from contextlib import suppress
 from time import monotonic, sleep
 from typing import Any, Protocol
 
+from firmware_bridge.builds.common.build import build_of
+from firmware_bridge.calibration.progress import CalibrationFiles
+from firmware_bridge.calibration.workshop import Workshop
 from firmware_bridge.cli.running_service import RunningService
-from firmware_bridge.commissioning.progress import CalibrationFiles
-from firmware_bridge.commissioning.workshop import Workshop
-from firmware_bridge.config.build import build_of
-from firmware_bridge.config.calibration import load_calibration
-from firmware_bridge.config.places import data_dir
-from firmware_bridge.config.schema import Settings
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.settings.calibration import load_calibration
+from firmware_bridge.settings.saving import data_dir
+from firmware_bridge.settings.schema import Settings
 from hw.errors import HardwareError
 
 _SCAN_SECONDS = 0.01

@@ -16,12 +16,12 @@ from firmware_bridge.cli.workshop import config_option
 @click.option("--discard", is_flag=True, help="Only drop unfinished work. A finished calibration stays.")
 def calibrate(config: Path | None, redo: str | None, discard: bool) -> None:
     """Learn the wiring order, the sensors and the stones, step by step."""
+    from firmware_bridge.calibration.progress import CalibrationFiles
     from firmware_bridge.cli.board_access import BoardAccess, DirectAccess, borrow
     from firmware_bridge.cli.guide import follow
-    from firmware_bridge.commissioning.progress import CalibrationFiles
-    from firmware_bridge.config.calibration import calibration_in_force, calibration_path
-    from firmware_bridge.config.saving import check_writable
-    from firmware_bridge.config.settings import load_settings
+    from firmware_bridge.settings.calibration import calibration_in_force, calibration_path
+    from firmware_bridge.settings.loading import load_settings
+    from firmware_bridge.settings.saving import check_writable
     from firmware_bridge.typed_text import plain
 
     settings = load_settings(config)

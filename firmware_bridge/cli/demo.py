@@ -39,7 +39,7 @@ def demo(
     from firmware_bridge.daemon.address import Listening
     from firmware_bridge.daemon.service import serve
     from firmware_bridge.daemon.sources import Survey
-    from firmware_bridge.simulation.board import Demo, Simulation
+    from firmware_bridge.simulation.demo import Demo, Simulation
 
     house = Setup(Platform.parse(platform))
     if new_board:

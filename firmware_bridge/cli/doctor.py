@@ -10,14 +10,14 @@ from firmware_bridge.errors import BridgeError
 from hw.errors import HardwareError
 
 if TYPE_CHECKING:
-    from firmware_bridge.config.schema import Settings
+    from firmware_bridge.settings.schema import Settings
 
 
 @click.command()
 @config_option
 def doctor(config: Path | None) -> None:
     """Check the libraries, permissions, wiring and sensors. Clear the platform first."""
-    from firmware_bridge.config.settings import load_settings
+    from firmware_bridge.settings.loading import load_settings
 
     failed = []
     for finding in _findings(load_settings(config)):
@@ -44,9 +44,9 @@ def _commands(finding: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _findings(settings: "Settings") -> Iterator[Mapping[str, Any]]:
+    from firmware_bridge.builds.common.build import build_of
+    from firmware_bridge.calibration.diagnosis import computer_findings, finding_state, link_finding
     from firmware_bridge.cli.board_access import BoardAccess, DirectAccess, borrow
-    from firmware_bridge.commissioning.diagnosis import computer_findings, finding_state, link_finding
-    from firmware_bridge.config.build import build_of
 
     build = build_of(settings)
     yield from map(finding_state, computer_findings(build))

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from firmware_bridge.builds.common.build import build_named, build_names
 from firmware_bridge.cli.workshop import config_option
-from firmware_bridge.config.build import build_named, build_names
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Platform, Setup
 
@@ -23,10 +23,10 @@ from firmware_bridge.rules import Platform, Setup
 @config_option
 def init(build: str, platform: str, config: Path | None) -> None:
     """Write a commented settings file with the usual wiring."""
-    from firmware_bridge.config.defaults import default_settings
-    from firmware_bridge.config.saving import write_atomically
-    from firmware_bridge.config.settings import settings_path
-    from firmware_bridge.config.template import settings_text
+    from firmware_bridge.builds.common.build import default_settings
+    from firmware_bridge.settings.loading import settings_path
+    from firmware_bridge.settings.saving import write_atomically
+    from firmware_bridge.settings.template import settings_text
 
     path = settings_path(config)
     settings = default_settings(path, build, Setup(Platform.parse(platform)))

@@ -12,10 +12,10 @@ def monitor(config: Path | None) -> None:
     """Show the raw readings live, and test the LEDs. Ctrl+C ends it."""
     from rich.live import Live
 
+    from firmware_bridge.builds.common.build import build_of
     from firmware_bridge.cli.board_access import BoardAccess, DirectAccess, borrow
     from firmware_bridge.cli.dashboard import dashboard
-    from firmware_bridge.config.build import build_of
-    from firmware_bridge.config.settings import load_settings
+    from firmware_bridge.settings.loading import load_settings
 
     settings = load_settings(config)
     platform, linear = settings.setup.platform, build_of(settings).linear

@@ -68,9 +68,9 @@ def pair(data: Path | None, as_json: bool, renew: bool, card_file: Path | None) 
 
 def _usual_directory() -> Path:
     """The table's, as `run` finds it. Where there is no table, the demo's."""
-    from firmware_bridge.config.last_good import last_good_settings
-    from firmware_bridge.config.places import data_dir
-    from firmware_bridge.config.settings import load_settings_file, salvage_settings, settings_path
+    from firmware_bridge.settings.last_good import last_good_settings
+    from firmware_bridge.settings.loading import load_settings_file, salvage_settings, settings_path
+    from firmware_bridge.settings.saving import data_dir
 
     if os.path.lexists(path := settings_path(None)):
         try:

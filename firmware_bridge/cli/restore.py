@@ -22,9 +22,9 @@ _PATIENCE = 300
 @config_option
 def restore(file: Path, games_only: bool, any_calibration: bool, config: Path | None) -> None:
     """Put a backup back. What it replaces is kept in the data directory."""
-    from firmware_bridge.config.places import data_dir
-    from firmware_bridge.config.portable import MisfitError, OtherBoardError
     from firmware_bridge.daemon.backup import check_backup, restore_backup
+    from firmware_bridge.settings.portable import MisfitError, OtherBoardError
+    from firmware_bridge.settings.saving import data_dir
     from firmware_bridge.store.errors import InUseError
     from firmware_bridge.store.store import Store
 

@@ -13,9 +13,9 @@ from firmware_bridge.cli.workshop import config_option
 )
 def run(config: Path | None, stay: bool) -> None:
     """Run the daemon on the real board."""
-    from firmware_bridge.config.settings import load_settings, settings_path
     from firmware_bridge.daemon.board_files import BoardFiles
     from firmware_bridge.daemon.service import serve
+    from firmware_bridge.settings.loading import load_settings, settings_path
 
     if not stay:
         load_settings(config)

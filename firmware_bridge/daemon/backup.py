@@ -4,11 +4,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from firmware_bridge.config import portable
-from firmware_bridge.config.settings import Settings
 from firmware_bridge.daemon import kept_copies
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message, verbatim
+from firmware_bridge.settings import portable
+from firmware_bridge.settings.loading import Settings
 from firmware_bridge.store import archive
 from firmware_bridge.store.copies import Copy, copy_of_bytes
 from firmware_bridge.store.errors import DamagedError, DiskError

@@ -5,18 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from firmware_bridge.config import last_good
-from firmware_bridge.config.board import Board
-from firmware_bridge.config.build import Build, build_of
-from firmware_bridge.config.calibration import calibration_in_force, load_calibration
-from firmware_bridge.config.choices import choices_of, with_choices, with_saved_choices
-from firmware_bridge.config.hardware import open_all_channels, open_calibrated
-from firmware_bridge.config.places import data_dir
-from firmware_bridge.config.settings import Settings, load_settings_file, salvage_settings
+from firmware_bridge.builds.common.board import Board
+from firmware_bridge.builds.common.build import Build, build_of
+from firmware_bridge.builds.common.hardware import open_all_channels, open_calibrated
 from firmware_bridge.daemon.address import Listening, noted_address
 from firmware_bridge.daemon.sources import Source, Survey
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
+from firmware_bridge.settings import last_good
+from firmware_bridge.settings.calibration import calibration_in_force, load_calibration
+from firmware_bridge.settings.choices import choices_of, with_choices, with_saved_choices
+from firmware_bridge.settings.loading import Settings, load_settings_file, salvage_settings
+from firmware_bridge.settings.saving import data_dir
 from firmware_bridge.store.location import default_data_dir
 from firmware_bridge.table.sitting import Sitting
 

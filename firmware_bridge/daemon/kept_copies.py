@@ -7,11 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from firmware_bridge.config import portable
-from firmware_bridge.config.saving import write_atomically
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.files import give_to_owner
 from firmware_bridge.message import Message
+from firmware_bridge.settings import portable
+from firmware_bridge.settings.saving import write_atomically
 from firmware_bridge.store import archive
 from firmware_bridge.store.copies import Played, played_in
 from firmware_bridge.store.store import DATABASE_NAME

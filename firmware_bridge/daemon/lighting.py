@@ -3,7 +3,7 @@
 import math
 from contextlib import suppress
 
-from firmware_bridge.config.board import Board
+from firmware_bridge.builds.common.board import Board
 from firmware_bridge.lights import Animation, Frame
 from firmware_bridge.message import Message
 from firmware_bridge.table.view import Picture

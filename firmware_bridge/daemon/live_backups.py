@@ -47,9 +47,9 @@ class LiveBackups:
         self._with_kept(name, Path.unlink)
 
     def restore(self, packed: bytes, *, games_only: bool, any_calibration: bool) -> Json:
-        from firmware_bridge.config.portable import MisfitError, OtherBoardError
         from firmware_bridge.daemon.backup import Checked, check_backup, restore_backup
         from firmware_bridge.daemon.kept_copies import NoRoomError
+        from firmware_bridge.settings.portable import MisfitError, OtherBoardError
 
         def check() -> Checked:
             survey = self._line.survey

@@ -14,7 +14,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
-from firmware_bridge.config.board import Board, Wiring
+from firmware_bridge.builds.common.board import Board, Wiring
 from firmware_bridge.daemon.background import Worker
 from firmware_bridge.daemon.pairing import TablePairing
 from firmware_bridge.daemon.publisher import Condition, Draft, Publisher, Status

@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 
-from firmware_bridge.config.board import Board
+from firmware_bridge.builds.common.board import Board
 from firmware_bridge.daemon.tapping import Snapshot, Tapping, Try
 from firmware_bridge.message import Message
 from firmware_bridge.rules import Cell

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from firmware_bridge.config.board import Board
+from firmware_bridge.builds.common.board import Board
 from firmware_bridge.daemon.lighting import Lighting
 from firmware_bridge.daemon.searches import Searches
 from firmware_bridge.daemon.sensor_feed import SensorFeed

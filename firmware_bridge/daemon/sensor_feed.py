@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from firmware_bridge.config.board import Board
+from firmware_bridge.builds.common.board import Board
 from firmware_bridge.trace import RecordedTable
 from hw.interfaces import ButtonChange, ChamberPulse, Levels, Measurement, Offline
 

@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from firmware_bridge.commissioning.choosing import choose
-from firmware_bridge.commissioning.diagnosis import computer_findings, finding_state
-from firmware_bridge.commissioning.progress import CalibrationFiles
-from firmware_bridge.commissioning.workshop import ACTIONS, Workshop
-from firmware_bridge.config.build import Build
-from firmware_bridge.config.choices import choices_of
+from firmware_bridge.builds.common.build import Build
+from firmware_bridge.calibration.choosing import choose
+from firmware_bridge.calibration.diagnosis import computer_findings, finding_state
+from firmware_bridge.calibration.progress import CalibrationFiles
+from firmware_bridge.calibration.workshop import ACTIONS, Workshop
 from firmware_bridge.daemon.board_files import BoardFiles
 from firmware_bridge.daemon.sources import Source, Survey
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message, verbatim
 from firmware_bridge.rules import Cell, Stone
+from firmware_bridge.settings.choices import choices_of
 from firmware_bridge.wording import sentence, worded
 from hw.errors import HardwareError
 from web.protocol import Json, RefusedError

@@ -1,6 +1,6 @@
 """Sends tunes to the buzzer and sentences to the speaker, and outlives any failure of theirs."""
 
-from firmware_bridge.config.board import Board
+from firmware_bridge.builds.common.board import Board
 from firmware_bridge.message import Message
 from firmware_bridge.sound import Cues
 from firmware_bridge.table.view import View

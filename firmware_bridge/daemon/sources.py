@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from firmware_bridge.config.board import Board
+from firmware_bridge.builds.common.board import Board
 from firmware_bridge.daemon.address import Listening
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
@@ -17,9 +17,9 @@ from firmware_bridge.store.store import Store
 from firmware_bridge.table.sitting import Sitting
 
 if TYPE_CHECKING:
-    from firmware_bridge.config.calibration import Calibration
-    from firmware_bridge.config.schema import Settings
     from firmware_bridge.daemon.live_table import LiveTable
+    from firmware_bridge.settings.calibration import Calibration
+    from firmware_bridge.settings.schema import Settings
 
 
 @dataclass(frozen=True)

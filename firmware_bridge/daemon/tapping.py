@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from firmware_bridge.config.board import Board
+from firmware_bridge.builds.common.board import Board
 from firmware_bridge.rules import Cell
 from firmware_bridge.sensing.stillness import DEBOUNCE
 from hw.interfaces import Levels, Measurement, Offline

@@ -6,23 +6,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from firmware_bridge.config.board import Board, Hardware
-from firmware_bridge.config.build import Build, Finding
-from firmware_bridge.config.builds.matrix import MatrixBuild
-from firmware_bridge.config.builds.pico import PicoBuild
-from firmware_bridge.config.calibration import calibration_in_force
-from firmware_bridge.config.defaults import default_settings
-from firmware_bridge.config.saving import write_atomically
-from firmware_bridge.config.schema import Settings, WebKeys
-from firmware_bridge.config.template import settings_text
+from firmware_bridge.builds.common.board import Board, Hardware
+from firmware_bridge.builds.common.build import Build, Finding, default_settings
+from firmware_bridge.builds.matrix import MatrixBuild
+from firmware_bridge.builds.pico import PicoBuild
 from firmware_bridge.daemon.board_files import BoardFiles
 from firmware_bridge.daemon.live_table import LiveTable
 from firmware_bridge.daemon.sources import Survey
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Setup
-from firmware_bridge.simulation.board import Simulation
+from firmware_bridge.settings.calibration import calibration_in_force
+from firmware_bridge.settings.saving import write_atomically
+from firmware_bridge.settings.schema import Settings, WebKeys
+from firmware_bridge.settings.template import settings_text
+from firmware_bridge.simulation.demo import Simulation
+from firmware_bridge.simulation.miswired import MISHAPS, Loom
 from firmware_bridge.table.sitting import Sitting
-from hw.miswired import MISHAPS, Loom
 
 _SHARES = 1.05, 0.95, 0.94, 1.06, 0.97
 """The maker calibrates with one stone of each kind, and none of them has quite the usual strength."""

@@ -3,8 +3,8 @@
 from random import Random
 from statistics import median
 
-from firmware_bridge.hands.casual import casual_move
 from firmware_bridge.rules import Game
+from firmware_bridge.simulation.hands.casual import casual_move
 from tests.benchmarks.audience import Audience
 from tests.benchmarks.figure import Figure
 from tests.benchmarks.processes import BARE_FLASK, children, demo_command, resident_mib, serving

@@ -10,7 +10,7 @@ from firmware_bridge.cli.main import main
 from firmware_bridge.daemon import service
 from firmware_bridge.daemon.publisher import Publisher
 from firmware_bridge.lights.looks import LOOKS
-from hw.simulated import SimulatedBoard
+from firmware_bridge.simulation.magnet_board import SimulatedBoard
 from tests.benchmarks.resting import NOISE, RestingSensors
 
 LIFTED, LEGAL = 0, 1

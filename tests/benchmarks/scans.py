@@ -6,9 +6,9 @@ from statistics import mean, median
 
 from firmware_bridge.daemon.scanner import Scanner
 from firmware_bridge.daemon.service import SCAN_SECONDS
-from firmware_bridge.hands.casual import button_for
 from firmware_bridge.rules import GOLD, Game, Move, Setup
-from firmware_bridge.simulation.board import Simulation
+from firmware_bridge.simulation.demo import Simulation
+from firmware_bridge.simulation.hands.casual import button_for
 from firmware_bridge.table import Sitting
 from firmware_bridge.trace import RecordedTable
 from tests.benchmarks.figure import Figure

@@ -16,14 +16,14 @@ import pytest
 from click.testing import CliRunner
 
 from firmware_bridge.cli.main import main
-from firmware_bridge.config.calibration import calibration_path, load_calibration, usable_part
-from firmware_bridge.config.settings import load_settings
 from firmware_bridge.daemon import kept_copies
 from firmware_bridge.daemon.backup import check_backup
 from firmware_bridge.daemon.board_files import BoardFiles
 from firmware_bridge.daemon.service import Daemon
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Setup
+from firmware_bridge.settings.calibration import calibration_path, load_calibration, usable_part
+from firmware_bridge.settings.loading import load_settings
 from firmware_bridge.store import archive
 from firmware_bridge.store.errors import DiskError
 from firmware_bridge.store.store import Store

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 from firmware_bridge.cli.main import main
+from firmware_bridge.simulation.magnet_board import SimulatedBoard
 from firmware_bridge.store.store import Store
-from hw.simulated import SimulatedBoard
 
 FAULTS = Path(os.environ["FAULTS"])
 real_poll, real_close, real_flush = SimulatedBoard.poll, SimulatedBoard.close, Store.flush

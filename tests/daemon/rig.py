@@ -9,7 +9,7 @@ from firmware_bridge.daemon.manager import Manager
 from firmware_bridge.daemon.publisher import Publisher
 from firmware_bridge.daemon.sources import Survey
 from firmware_bridge.rules import Setup
-from firmware_bridge.simulation.board import Demo, Simulation
+from firmware_bridge.simulation.demo import Demo, Simulation
 
 DARK = (0, 0, 0)
 

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from firmware_bridge.daemon.searches import Searches
-from firmware_bridge.hands.casual import casual_move
 from firmware_bridge.rules import GOLD
+from firmware_bridge.simulation.hands.casual import casual_move
 from tests.demo_process import Demo, lit, wait_until
 from tests.tabletop import Tabletop
 

@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from firmware_bridge.daemon.sensor_feed import SensorFeed
-from firmware_bridge.hands.casual import casual_move
 from firmware_bridge.rules import GOLD, Game, Setup
-from firmware_bridge.simulation.board import Simulation
+from firmware_bridge.simulation.demo import Simulation
+from firmware_bridge.simulation.hands.casual import casual_move
 from firmware_bridge.table import Sitting
 from firmware_bridge.table.sitting import SeatedGame
 from firmware_bridge.trace import RecordedTable

@@ -8,7 +8,7 @@ import pytest
 
 from firmware_bridge.daemon import searches
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.hands.casual import casual_move
+from firmware_bridge.simulation.hands.casual import casual_move
 from firmware_bridge.store.store import Store
 from tests.daemon.rig import Rig
 from tests.store.sittings import save

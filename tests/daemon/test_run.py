@@ -7,9 +7,9 @@ from queue import SimpleQueue
 import pytest
 from msgspec.structs import replace as replace_keys
 
-from firmware_bridge.config.defaults import default_settings
-from firmware_bridge.config.template import settings_text
+from firmware_bridge.builds.common.build import default_settings
 from firmware_bridge.rules import Setup
+from firmware_bridge.settings.template import settings_text
 from tests.demo_process import MAYA_BRIDGE, Demo, wait_until
 from tests.hw.rig import Rig, repeating
 from web.key import TableKey

@@ -4,16 +4,16 @@ from unittest.mock import Mock, call
 
 import pytest
 
-from firmware_bridge.config.board import Board, Wiring
+from firmware_bridge.builds.common.board import Board, Wiring
 from firmware_bridge.daemon import searches
 from firmware_bridge.daemon.sensor_feed import SensorFeed
 from firmware_bridge.rules import Move, Setup
 from firmware_bridge.sensing.profile import SensorProfile
+from firmware_bridge.simulation.magnet_board import SIGNATURES
 from firmware_bridge.table import Sitting
 from firmware_bridge.trace import RecordedTable
 from hw.errors import HardwareError
 from hw.interfaces import ButtonChange, ChamberPulse, Concerns, Levels, Offline
-from hw.simulated import SIGNATURES
 from tests.daemon.rig import DARK, Rig
 from tests.store.sittings import played
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 from unittest.mock import Mock
 
 from firmware_bridge.daemon.sensor_memory import SensorMemory
-from firmware_bridge.hands import simulated_board
 from firmware_bridge.rules import Setup
+from firmware_bridge.simulation.hands import simulated_board
+from firmware_bridge.simulation.magnets import STRONG
 from firmware_bridge.store.store import Store
-from hw.magnets import STRONG
 from tests.daemon.rig import Rig
 from tests.tabletop import Tabletop
 

@@ -4,16 +4,16 @@ import subprocess
 
 import pytest
 
-from firmware_bridge.commissioning.choosing import choose
-from firmware_bridge.config.calibration import calibration_path, load_calibration
-from firmware_bridge.config.settings import load_settings
+from firmware_bridge.calibration.choosing import choose
 from firmware_bridge.rules import Setup
+from firmware_bridge.settings.calibration import calibration_path, load_calibration
+from firmware_bridge.settings.loading import load_settings
 from firmware_bridge.simulation.new_board import NewBoard
-from tests.config.test_calibration import VERSION_1
-from tests.config.test_choices import FILE
 from tests.daemon.test_run import Run
 from tests.daemon.test_staying import reaches, rig
 from tests.demo_process import MAYA_BRIDGE, PATIENCE, Demo, wait_until
+from tests.settings.test_calibration import VERSION_1
+from tests.settings.test_choices import FILE
 
 __all__ = ["rig"]
 

@@ -12,9 +12,9 @@ import pytest
 from click.testing import CliRunner
 
 from firmware_bridge.cli.main import main
-from firmware_bridge.config.calibration import calibration_path
-from firmware_bridge.config.settings import load_settings
 from firmware_bridge.daemon.board_files import BoardFiles
+from firmware_bridge.settings.calibration import calibration_path
+from firmware_bridge.settings.loading import load_settings
 from tests.daemon.test_run import Run
 from tests.demo_process import wait_until
 from tests.hw.rig import Rig, repeating

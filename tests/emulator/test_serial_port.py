@@ -9,7 +9,7 @@ from firmware_bridge.cli.flash import flash
 from hw.errors import HardwareError
 from hw.interfaces import Concerns
 from hw.pico.flashing import put_firmware
-from tests.commissioning.test_whole_games import FIRST_CODE, GAME, Players, amber
+from tests.calibration.test_whole_games import FIRST_CODE, GAME, Players, amber
 from tests.daemon.test_run import Run
 from tests.daemon.test_staying import reaches
 from tests.emulator.machine import FIRMWARE, MICROPYTHON, flash_with

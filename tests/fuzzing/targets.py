@@ -11,13 +11,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from firmware_bridge.config.calibration import encode_calibration, parse_calibration
-from firmware_bridge.config.settings import load_settings_file, parse_settings
-from firmware_bridge.config.template import settings_text
 from firmware_bridge.daemon.backup import check_backup
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import read_record, write_record
 from firmware_bridge.sensing import SensorProfile
+from firmware_bridge.settings.calibration import encode_calibration, parse_calibration
+from firmware_bridge.settings.loading import load_settings_file, parse_settings
+from firmware_bridge.settings.template import settings_text
 from firmware_bridge.store import archive, rows
 from firmware_bridge.store.copies import copy_of_bytes
 from firmware_bridge.store.database import blank, plain_errors

@@ -5,17 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from firmware_bridge.config.board import Board, Wiring
+from firmware_bridge.builds.common.board import Board, Wiring
 from firmware_bridge.daemon.sensor_feed import SensorFeed
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.hands import simulated_board
-from firmware_bridge.hands.habits import HARSH
-from firmware_bridge.hands.players import Players
 from firmware_bridge.rules import SIDES, Game, Setup
+from firmware_bridge.simulation.hands import simulated_board
+from firmware_bridge.simulation.hands.habits import HARSH
+from firmware_bridge.simulation.hands.players import Players
+from firmware_bridge.simulation.magnets import KIT
 from firmware_bridge.table import Sitting
 from firmware_bridge.table.sitting import SeatedGame
 from firmware_bridge.trace import RecordedTable
-from hw.magnets import KIT
 from tests.hands.electrics import Electrics
 
 SCANS_A_SECOND = 100

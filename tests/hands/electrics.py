@@ -12,7 +12,7 @@ Those are the harsh sizes. The datasheets' are smaller, and a sound board has on
 from functools import partial
 from typing import NamedTuple
 
-from hw.sensor_models import FULL_SCALE, LinearModel
+from firmware_bridge.simulation.sensor_models import FULL_SCALE, LinearModel
 
 TROUBLES = ("supply", "drift", "noise", "failure")
 EARLY_IN_THE_GAME = 120

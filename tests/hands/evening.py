@@ -28,11 +28,11 @@ import pytest
 from firmware_bridge.cli.main import main as maya_bridge
 from firmware_bridge.daemon import service
 from firmware_bridge.daemon.manager import Manager
-from firmware_bridge.hands import simulated_board
-from firmware_bridge.hands.habits import HARSH
-from firmware_bridge.hands.players import Players
 from firmware_bridge.rules import Game
-from hw.magnets import STRONG
+from firmware_bridge.simulation.hands import simulated_board
+from firmware_bridge.simulation.hands.habits import HARSH
+from firmware_bridge.simulation.hands.players import Players
+from firmware_bridge.simulation.magnets import STRONG
 from tests.demo_process import PATIENCE, request, wait_until
 from tests.hands.bench import MAGNETS_DIFFER, MOST_TURNS, as_the_page_asks
 from tests.hw.conftest import write_settings

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from firmware_bridge.rules import SetPosition
-from hw.magnets import PITCH
+from firmware_bridge.simulation.magnets import PITCH
 
 TURNS_TO_CORRECT = 6
 TURNS_IN_QUESTION = 12

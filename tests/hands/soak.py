@@ -45,8 +45,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from firmware_bridge.hands.habits import HARSH
-from hw.magnets import KIT, STRONG
+from firmware_bridge.simulation.hands.habits import HARSH
+from firmware_bridge.simulation.magnets import KIT, STRONG
 from tests.hands.bench import Bench
 from tests.hands.electrics import SIZES, TROUBLES
 from tests.hands.judge import Judge

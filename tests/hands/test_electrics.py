@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from firmware_bridge.hands.habits import TIDY
+from firmware_bridge.simulation.hands.habits import TIDY
 from tests.hands import soak
 from tests.hands.bench import Bench
 from tests.hands.electrics import TROUBLES

@@ -7,14 +7,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from firmware_bridge.hands import Autoplay, simulated_board
-from firmware_bridge.hands.answers import true_option
-from firmware_bridge.hands.habits import HARSH, TIDY
-from firmware_bridge.hands.players import Players
 from firmware_bridge.message import Message
 from firmware_bridge.rules import Game, Move, Setup
+from firmware_bridge.simulation.hands import Autoplay, simulated_board
+from firmware_bridge.simulation.hands.answers import true_option
+from firmware_bridge.simulation.hands.habits import HARSH, TIDY
+from firmware_bridge.simulation.hands.players import Players
+from firmware_bridge.simulation.magnets import Disc, Magnet, Spot
 from firmware_bridge.trace.replay import replay
-from hw.magnets import Disc, Magnet, Spot
 from tests.hands import soak
 from tests.hands.bench import Bench
 from tests.hands.judge import Judge

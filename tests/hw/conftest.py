@@ -3,9 +3,9 @@ from functools import partial
 
 import pytest
 
-from firmware_bridge.config.defaults import default_settings
-from firmware_bridge.config.settings import load_settings, parse_settings
-from firmware_bridge.config.template import settings_text
+from firmware_bridge.builds.common.build import default_settings
+from firmware_bridge.settings.loading import load_settings, parse_settings
+from firmware_bridge.settings.template import settings_text
 from tests.hw.rig import Rig
 
 

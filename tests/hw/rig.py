@@ -4,17 +4,17 @@ import random
 import time
 from contextlib import nullcontext
 
-from firmware_bridge.config.build import build_of
-from firmware_bridge.config.calibration import (
+from firmware_bridge.builds.common.build import build_of
+from firmware_bridge.builds.common.hardware import open_all_channels, open_calibrated
+from firmware_bridge.settings.calibration import (
     Calibration,
     CellCalibration,
     load_calibration,
     save_calibration,
 )
-from firmware_bridge.config.hardware import open_all_channels, open_calibrated
+from firmware_bridge.simulation.magnet_board import SimulatedBoard
+from firmware_bridge.simulation.magnets import STRONG
 from hw.interfaces import ChamberPulse, Levels
-from hw.magnets import STRONG
-from hw.simulated import SimulatedBoard
 from tests.hw.mock_pi import MockPi, decode
 from tests.hw.mock_pico import MockPico
 from tests.meanwhile import meanwhile

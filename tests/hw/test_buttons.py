@@ -7,7 +7,7 @@ import pytest
 
 from firmware_bridge.rules import read_record
 from firmware_bridge.table.sitting import Sitting
-from tests.commissioning.test_whole_games import Players
+from tests.calibration.test_whole_games import Players
 
 every_build = pytest.mark.parametrize("build", ["matrix", "hall", "pico"])
 MOVES = ["red@a1", "blue@e5"]

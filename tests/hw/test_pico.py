@@ -14,8 +14,8 @@ import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace as with_keys
 
+from firmware_bridge.builds.common.build import build_of
 from firmware_bridge.cli.flash import flash
-from firmware_bridge.config.build import build_of
 from firmware_bridge.errors import BridgeError
 from hw.errors import HardwareError
 from hw.interfaces import ButtonChange, ChamberPulse, Levels, Offline

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from firmware_bridge.config.settings import load_settings
 from firmware_bridge.rules import Platform
+from firmware_bridge.settings.loading import load_settings
 from hw.kit.__main__ import main
 from hw.kit.circuit import Circuit
 from hw.kit.files import plain_files

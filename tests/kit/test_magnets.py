@@ -10,10 +10,10 @@ from magpylib.magnet import Cylinder
 from docs.figures.fields import Trial, field, usual_margins
 from docs.figures.magnets import SENSOR, magnet_table, refused, room, spare
 from docs.figures.redraw import DOCS
+from firmware_bridge.simulation.magnet_board import SIGNATURES
+from firmware_bridge.simulation.magnets import GAP, LARGE, MEDIUM, SMALL
 from hw.kit.magnets import Disc, stacked, table, touching
 from hw.kit.measures import Measures
-from hw.magnets import GAP, LARGE, MEDIUM, SMALL
-from hw.simulated import SIGNATURES
 
 GUIDE = (DOCS / "building.md").read_text()
 ROWS = [line.strip("| ").split(" | ") for line in re.findall(r"(?m)^\| \d+ \| (?:\d x|none).*", GUIDE)]

@@ -7,8 +7,8 @@ import math
 import re
 from contextlib import contextmanager
 
-from firmware_bridge.hands.casual import button_for
 from firmware_bridge.rules import GOLD, Move, Setup
+from firmware_bridge.simulation.hands.casual import button_for
 from tests.life.home import MAGNETS, BrokenError
 from tests.life.people import check_points
 from tests.life.witness import Turn, Witness

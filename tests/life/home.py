@@ -19,17 +19,17 @@ from itertools import count
 from typing import NamedTuple
 from unittest.mock import patch
 
-from firmware_bridge.config.board import Hardware
-from firmware_bridge.config.builds.matrix import MatrixBuild
-from firmware_bridge.config.builds.pico import PicoBuild
-from firmware_bridge.config.defaults import default_settings
-from firmware_bridge.config.template import settings_text
+from firmware_bridge.builds.common.board import Hardware
+from firmware_bridge.builds.common.build import default_settings
+from firmware_bridge.builds.matrix import MatrixBuild
+from firmware_bridge.builds.pico import PicoBuild
 from firmware_bridge.daemon import searches
 from firmware_bridge.daemon.board_files import BoardFiles
 from firmware_bridge.daemon.service import SCAN_SECONDS, Daemon
-from firmware_bridge.hands import simulated_board
-from firmware_bridge.hands.casual import casual_move
 from firmware_bridge.rules import Platform, Setup
+from firmware_bridge.settings.template import settings_text
+from firmware_bridge.simulation.hands import simulated_board
+from firmware_bridge.simulation.hands.casual import casual_move
 from firmware_bridge.store.store import Store
 from hw.errors import HardwareError
 from hw.interfaces import Concerns, Levels, Offline

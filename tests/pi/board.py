@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from firmware_bridge.config.defaults import default_settings
+from firmware_bridge.builds.common.build import default_settings
 from firmware_bridge.rules import Setup
 from firmware_bridge.rules.platform import coordinates
 from tests.demo_process import wait_until

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from firmware_bridge.rules import GOLD, Game
-from hw.magnets import STRONG
+from firmware_bridge.simulation.magnets import STRONG
 from tests.tabletop import Tabletop
 
 CELLS = [column + row for column in "abcd" for row in "1234"]

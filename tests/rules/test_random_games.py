@@ -5,10 +5,10 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firmware_bridge.hands.casual import casual_move
 from firmware_bridge.rules import GOLD, Game, Move, Platform, Setup, read_record, write_record
 from firmware_bridge.rules.objections import objection
 from firmware_bridge.rules.platform import cell_at, coordinates
+from firmware_bridge.simulation.hands.casual import casual_move
 
 
 @st.composite

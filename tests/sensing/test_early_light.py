@@ -2,7 +2,7 @@
 
 import pytest
 
-from hw.magnets import Leg
+from firmware_bridge.simulation.magnets import Leg
 from tests.tabletop import Tabletop
 
 BEFORE = "red@a1 blue@e5 gold@b1 green@e3"

@@ -1,3 +1,3 @@
-from tests.commissioning.conftest import make_rig, make_settings, own_data_directory
+from tests.calibration.conftest import make_rig, make_settings, own_data_directory
 
 __all__ = ["make_rig", "make_settings", "own_data_directory"]

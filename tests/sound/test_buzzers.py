@@ -6,12 +6,12 @@ from itertools import groupby
 import pytest
 from gpiozero.pins.mock import MockPin
 
-from firmware_bridge.config.settings import parse_settings
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.settings.loading import parse_settings
 from firmware_bridge.sound import TUNES
 from hw.errors import HardwareError
 from hw.tones import Note
-from tests.commissioning.test_whole_games import Players
+from tests.calibration.test_whole_games import Players
 from tests.hw.rig import eventually
 
 PIN = 14

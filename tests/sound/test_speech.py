@@ -8,11 +8,11 @@ from contextlib import closing
 
 import pytest
 
-from firmware_bridge.commissioning.diagnosis import computer_findings
-from firmware_bridge.config.build import build_of
-from firmware_bridge.config.settings import parse_settings
+from firmware_bridge.builds.common.build import build_of
+from firmware_bridge.calibration.diagnosis import computer_findings
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
+from firmware_bridge.settings.loading import parse_settings
 from firmware_bridge.wording import sentence
 from hw.speech import Speaker, plain_text
 from tests.hw.rig import eventually

@@ -6,8 +6,8 @@ import pytest
 
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Platform
+from firmware_bridge.simulation.magnets import KIT, STRONG
 from firmware_bridge.trace.replay import replay
-from hw.magnets import KIT, STRONG
 from tests.tabletop import Tabletop
 
 OPENING = "red@b3 gold@c3 red@a1 blue@e5"

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from firmware_bridge.hands.answers import true_option
-from firmware_bridge.hands.casual import button_for, casual_move
 from firmware_bridge.rules import GOLD, PASS, Game
+from firmware_bridge.simulation.hands.answers import true_option
+from firmware_bridge.simulation.hands.casual import button_for, casual_move
 from tests.tabletop import Tabletop
 
 TURNS = 30

@@ -8,8 +8,8 @@ import zipfile
 
 import pytest
 
-from firmware_bridge.config.build import build_of
-from firmware_bridge.config.settings import load_settings
+from firmware_bridge.builds.common.build import build_of
+from firmware_bridge.settings.loading import load_settings
 from hw.kit.circuit import BUZZER_PIN
 from tests.kit.made.carrier import ROOT, Carrier
 from tests.kit.test_command import DEFAULT_KIT

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 from scipy.sparse import coo_matrix, csgraph, diags, linalg
 
-from firmware_bridge.config.settings import load_settings
+from firmware_bridge.settings.loading import load_settings
 
 OHMS_PER_SQUARE = {"F.Cu": 0.00053, "B.Cu": 0.00053, "In2.Cu": 0.00125}
 """35 µm of copper outside and 15 µm inside, at 40 °C."""

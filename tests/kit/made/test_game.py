@@ -8,12 +8,12 @@ import pytest
 from msgspec import structs
 
 from docs.figures.fields import KINDS, Trial
-from firmware_bridge.config.settings import load_settings
+from firmware_bridge.settings.loading import load_settings
 from firmware_bridge.sound import TUNES
 from hw.interfaces import BUTTONS, ButtonChange
 from hw.kit.measures import Measures
-from tests.commissioning.maker import Maker
-from tests.commissioning.test_whole_games import FIRST_CODE, GAME, Players, amber
+from tests.calibration.maker import Maker
+from tests.calibration.test_whole_games import FIRST_CODE, GAME, Players, amber
 from tests.emulator.pico import EmulatedPico
 from tests.hw.mock_pico import MockPico
 from tests.hw.rig import Rig

@@ -1,0 +1,1 @@
+"""What a build declares, and what the builds share."""
