@@ -17,8 +17,7 @@ from hw.errors import HardwareError
 from hw.interfaces import ChamberPulse, Concerns, Levels, Measurement, Offline
 from hw.multiplexers import has_moved
 from hw.pi import INSTALL_PI_EXTRA, STOP_THE_SERVICE, gpio_problem, header_chip
-from hw.presses import Presses
-from hw.switches import CHAMBER_HOLD_OFF, Switches
+from hw.switches import CHAMBER_HOLD_OFF, Presses, Switches
 
 _BUTTON_DEBOUNCE = 0.015
 _SHORTEST_SLEEP_US = 200

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from firmware_bridge.rules import Platform, Setup
-from firmware_bridge.store.location import demo_data_dir
+from firmware_bridge.store.directory import demo_data_dir
 from web.address import DEFAULT_PORT
 
 if TYPE_CHECKING:

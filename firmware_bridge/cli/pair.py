@@ -7,7 +7,7 @@ import click
 from firmware_bridge.cli.new_file import check_new, write_new_file
 from firmware_bridge.daemon.address import ADDRESS_NAME, noted_address, table_key
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.store.location import default_data_dir, demo_data_dir
+from firmware_bridge.store.directory import default_data_dir, demo_data_dir
 from firmware_bridge.store.store import DATABASE_NAME
 from firmware_bridge.wording import catalogues
 from web.address import HOTSPOT_ADDRESS, page_urls, paired_url

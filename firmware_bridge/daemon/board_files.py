@@ -17,7 +17,7 @@ from firmware_bridge.settings.calibration import calibration_in_force, load_cali
 from firmware_bridge.settings.choices import choices_of, with_choices, with_saved_choices
 from firmware_bridge.settings.loading import Settings, load_settings_file, salvage_settings
 from firmware_bridge.settings.saving import data_dir
-from firmware_bridge.store.location import default_data_dir
+from firmware_bridge.store.directory import default_data_dir
 from firmware_bridge.table.sitting import Sitting
 
 

@@ -12,7 +12,6 @@ from firmware_bridge.daemon.live_people import LivePeople
 from firmware_bridge.daemon.manager import Line, Manager, Wait
 from firmware_bridge.daemon.publisher import Publisher
 from firmware_bridge.daemon.teacher import Teacher
-from firmware_bridge.daemon.translating import Translating
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
 from firmware_bridge.rules import SIDES, Game, write_record
@@ -20,8 +19,24 @@ from firmware_bridge.store.rows import StoredGame, summary_of
 from firmware_bridge.store.store import Store
 from firmware_bridge.table import OtherGameError, UnknownCommandError
 from firmware_bridge.table.live_state import setup_state
-from firmware_bridge.wording import sentence
+from firmware_bridge.wording import Sentence, catalogues, sentence, translated
 from web.protocol import Json, RefusedError
+
+
+class Translating:
+    def translated(self, value: Json, lang: str | None) -> Json:
+        said: Json = translated(value, catalogues.language(lang))
+        return said
+
+    def translated_text(self, text: str, lang: str | None) -> str:
+        language = catalogues.language(lang)
+        return (
+            language.say(text.message, text.names) if isinstance(text, Sentence) else language.translate(text)
+        )
+
+    def page_words(self, lang: str | None) -> Json:
+        return catalogues.page_words(lang)
+
 
 GAMES_PER_PAGE = 20
 _STATUS: dict[type[BridgeError], int] = {UnknownCommandError: 404, OtherGameError: 409}

@@ -16,11 +16,9 @@ from functools import partial
 from typing import Any
 
 from firmware_bridge.daemon.address import note_address, table_key
-from firmware_bridge.daemon.lifetime import Lifetime, start_thread
+from firmware_bridge.daemon.lifetime import Lifetime, Notifier, start_logging, start_thread
 from firmware_bridge.daemon.live_table import LiveTable
-from firmware_bridge.daemon.logs import start_logging
 from firmware_bridge.daemon.manager import PATIENCE, Manager, Wait
-from firmware_bridge.daemon.notify import Notifier
 from firmware_bridge.daemon.publisher import Publisher
 from firmware_bridge.daemon.sources import NoStore, Source
 from firmware_bridge.errors import BridgeError

@@ -5,23 +5,24 @@ playing --the goal is reached--> solved, or the setup of the lesson's next step
 any --the players leave--> returning --the platform matches their game--> the coach is gone
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.learning import syllabus
 from firmware_bridge.learning.exercise import COMPUTER, LEARNER, Exercise
-from firmware_bridge.learning.setting_up import next_stone, stone_to_light
 from firmware_bridge.message import Message, together
 from firmware_bridge.reconcile.verdicts import Status
-from firmware_bridge.rules import SIDES, Cell, Game, Move, Stone
+from firmware_bridge.reconcile.way_back import Fix
+from firmware_bridge.rules import SIDES, Cell, Game, Move, Setup, Stone
 from firmware_bridge.table import commands, words
 from firmware_bridge.table.coaching import Coaching
 from firmware_bridge.table.guide import next_step
 from firmware_bridge.table.referee import Referee
 from firmware_bridge.table.sitting import Practice, Preferences, SeatedGame, Sitting
 from firmware_bridge.table.situation import Situation
-from firmware_bridge.table.view import Role
+from firmware_bridge.table.view import Role, StoneToPlace
 from firmware_bridge.wording import sentence
 
 Stage = Literal["setup", "playing", "retry", "solved", "returning"]
@@ -274,3 +275,24 @@ class ExerciseCoach:
         preferences = Preferences(self._referee.sitting.preferences.brightness, COMPUTER)
         sitting = sitting.with_preferences(preferences)
         return sitting if seated else replace(sitting, preferences=replace(preferences, computer=None))
+
+
+_LIFTS_AT_ONCE = 4
+
+
+def next_stone(fixes: Sequence[Fix]) -> Message:
+    """Stones that must go come first, a handful at a time."""
+    if not fixes:
+        return Message("prompt.let_rest")
+    if lifts := [fix.cell for fix in fixes if fix.do == "lift"][:_LIFTS_AT_ONCE]:
+        return Message("exercise.lift", n=len(lifts), cells=lifts)
+    first, *rest = fixes
+    put = Message("exercise.put", stone=first.stone, cell=first.cell)
+    return together(put, Message("exercise.more", n=len(rest)) if rest else None)
+
+
+def stone_to_light(fixes: Sequence[Fix], setup: Setup) -> StoneToPlace | None:
+    """The stone that `next_stone` asks for, so that its cell can show its colour."""
+    if not fixes or any(fix.do == "lift" for fix in fixes) or not (stone := fixes[0].stone):
+        return None
+    return StoneToPlace(fixes[0].cell, stone, setup.code(setup.owner(stone) or "east").index(stone) + 1)

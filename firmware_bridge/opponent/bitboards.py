@@ -1,11 +1,28 @@
 """The rules once more, in plain integers and from the mover's side, which is what a search can afford."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations
+from typing import TypeVar
 
-from firmware_bridge.opponent.memo import Memo
 from firmware_bridge.rules import GOLD, PASS, Move, Position
 from firmware_bridge.rules.geometry import Geometry
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+MAX_ENTRIES = 20_000
+
+
+class Memo(dict[Key, Value]):
+    def __init__(self, compute: Callable[[Key], Value]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: Key) -> Value:
+        if len(self) >= MAX_ENTRIES:
+            self.clear()
+        value = self[key] = self._compute(key)
+        return value
+
 
 Army = tuple[int, int, int, int, int]
 """One side: bitboards of its left and right colour, then its reserves of left, right and gold."""

@@ -1,7 +1,6 @@
 """What a position is worth to the side to move, in hundredths of a stone."""
 
-from firmware_bridge.opponent.bitboards import Army, Bitboards, Node, each_bit
-from firmware_bridge.opponent.memo import Memo
+from firmware_bridge.opponent.bitboards import Army, Bitboards, Memo, Node, each_bit
 
 # By the stones left of a colour. Each loss costs more than the last, so one colour is hunted down.
 _COLOUR = (0, 0, 200, 350, 480, 595, 700)

@@ -11,8 +11,7 @@ from firmware_bridge.reconcile.beam import Weighed
 from firmware_bridge.reconcile.burdens import held, is_lost
 from firmware_bridge.reconcile.expectation import Known
 from firmware_bridge.reconcile.reading import Reading
-from firmware_bridge.reconcile.restoration import Restoration
-from firmware_bridge.reconcile.way_back import Fix, is_turned, sources, way_back
+from firmware_bridge.reconcile.way_back import Fix, Restoration, is_turned, sources, way_back
 from firmware_bridge.rules import Cell, Move, other
 from firmware_bridge.rules.objections import demand, landing_objection, removal_objection
 

@@ -18,9 +18,17 @@ from firmware_bridge.reconcile.inbox import Inbox
 from firmware_bridge.reconcile.questions import Option, Question, role
 from firmware_bridge.reconcile.reading import Reading, Turn
 from firmware_bridge.reconcile.second_thoughts import is_too_late
-from firmware_bridge.reconcile.status import foreseen, status_of
 from firmware_bridge.reconcile.turns import start
-from firmware_bridge.reconcile.verdicts import Finished, Reread, Status, Stuck, TooLate, Verdict
+from firmware_bridge.reconcile.verdicts import (
+    Finished,
+    Reread,
+    Status,
+    Stuck,
+    TooLate,
+    Verdict,
+    foreseen,
+    status_of,
+)
 from firmware_bridge.rules import Move, Position
 
 LONG_AGO = -10.0

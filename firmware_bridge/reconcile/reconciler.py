@@ -18,10 +18,9 @@ from firmware_bridge.reconcile.faults import CROWD, difference
 from firmware_bridge.reconcile.inbox import Inbox
 from firmware_bridge.reconcile.questions import Option, Question
 from firmware_bridge.reconcile.reader import LONG_AGO, Account, Reader
-from firmware_bridge.reconcile.restoration import Restoration
 from firmware_bridge.reconcile.unwatched import Unwatched
 from firmware_bridge.reconcile.verdicts import Finished, Status, TidiedAway, Verdict
-from firmware_bridge.reconcile.way_back import Standing
+from firmware_bridge.reconcile.way_back import Restoration, Standing
 from firmware_bridge.rules import Cell, Move, Position, Side, Stone
 from firmware_bridge.sensing import Change, Landed, Shifted
 

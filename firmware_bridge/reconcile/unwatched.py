@@ -17,7 +17,7 @@ from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.acts import Act, Landing, Lift, Press
 from firmware_bridge.reconcile.expectation import Expectation
 from firmware_bridge.reconcile.faults import CROWD
-from firmware_bridge.reconcile.restoration import Restoration
+from firmware_bridge.reconcile.way_back import Restoration
 from firmware_bridge.rules import PASS, Cell, Move, Position, other
 
 _ONE_AFTER_THE_OTHER = 0.25

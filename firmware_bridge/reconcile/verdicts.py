@@ -1,13 +1,19 @@
-"""What the reconciler tells the table."""
+"""What the reconciler tells the table: its verdicts, and how the unfinished turn stands."""
 
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from firmware_bridge.message import Message
-from firmware_bridge.reconcile.acts import Press
+from firmware_bridge.reconcile.acts import Act, Landing, Press
+from firmware_bridge.reconcile.beam import Beam
+from firmware_bridge.reconcile.burdens import held, may_be_moved_on
+from firmware_bridge.reconcile.expectation import Known
 from firmware_bridge.reconcile.faults import Fault
 from firmware_bridge.reconcile.questions import Question
+from firmware_bridge.reconcile.reading import Reading, Turn
 from firmware_bridge.reconcile.way_back import Fix
 from firmware_bridge.rules import Cell, Claim, Move
+from firmware_bridge.rules.objections import landing_objection
 
 
 class Coded(NamedTuple):
@@ -62,3 +68,44 @@ class Status(NamedTuple):
     @property
     def due(self) -> int:
         return self.claim.due - len(self.removed) if self.claim else 0
+
+
+def status_of(reading: Reading, coded: Turn | None, leaving: Collection[Cell], known: Known) -> Status:
+    turn = coded and reading.last.back_to(coded.number)
+    lifted = [off for off in reading.off if off.state in ("held", "sunk")] if turn and turn.due else []
+    return Status(
+        turn.claim if turn else None,
+        turn.move.removals if turn else (),
+        tuple(
+            it.cell
+            for it in lifted
+            if turn and not (it.cell in turn.claim.removable or may_be_moved_on(it, turn))
+        ),
+        _steps(reading, leaving, known),
+        next(iter(reading.unnamed()), None),
+    )
+
+
+def foreseen(reading: Reading, acts: Sequence[Act], told: Turn, known: Known) -> tuple[Cell, ...]:
+    """The cells of a code that is not announced yet, and would lead once these acts were read."""
+    if landings := [act for act in acts if isinstance(act, Landing) and not act.tapped]:
+        if any(landing.unseen or known.distrusts(landing.cell) for landing in landings):
+            return ()
+        beam = Beam(reading, known)
+        beam.unread.extend(acts)
+        beam.work()
+        reading = beam.ranked(acts[-1].t)[0].reading
+    last = reading.last
+    new = last.number >= told.number and last.landing.t > told.landing.t
+    return last.claim.cells if new and not (reading.doubts or reading.off_from(last.move.target)) else ()
+
+
+def _steps(reading: Reading, leaving: Collection[Cell], known: Known) -> tuple[Cell, ...]:
+    """Where the stone in the hand may go. One that has only begun to move is enough."""
+    position, permitted, in_hand = reading.last.after, known.permitted_after(reading.last), held(reading)
+    origin = in_hand.cell if in_hand else next(iter(leaving)) if len(leaving) == 1 else None
+    if not origin or reading.last.due or reading.strays or any(off.state == "knocked" for off in reading.off):
+        return ()
+    steps = [Move(None, origin, cell) for cell in position.setup.reach[origin]]
+    allowed = steps if permitted is None else [move.removing() for move in permitted]
+    return tuple(step.target for step in steps if step in allowed and not landing_objection(position, step))

@@ -11,7 +11,7 @@ from firmware_bridge.settings.calibration import Calibration, encode_calibration
 from firmware_bridge.settings.loading import MAX_SETTINGS_BYTES, Settings, parse_settings
 from firmware_bridge.settings.saving import service_file, write_for_service
 from firmware_bridge.settings.template import settings_text
-from firmware_bridge.store.location import default_data_dir
+from firmware_bridge.store.directory import default_data_dir
 from firmware_bridge.textfile import read_file
 
 _CALIBRATION = "last-good-calibration.json"

@@ -6,7 +6,7 @@ from pathlib import Path
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.files import give_to_owner, replace_file
 from firmware_bridge.settings.schema import Settings
-from firmware_bridge.store.location import default_data_dir
+from firmware_bridge.store.directory import default_data_dir
 
 
 def data_dir(settings: Settings) -> Path:

@@ -1,10 +1,11 @@
 """Games and the sitting, to rows and back."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, astuple, dataclass, replace
-from typing import Any
+from dataclasses import asdict, astuple, dataclass, fields, replace
+from functools import cache
+from typing import Any, get_type_hints
 
 import msgspec
 
@@ -12,7 +13,6 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import GOLD, SIDES, Game, Move, Result, Setup, other
 from firmware_bridge.rules.set_position import supply
 from firmware_bridge.store.errors import DamagedError
-from firmware_bridge.store.extra_fields import extra_fields, extra_json
 from firmware_bridge.table.sitting import Count, Player, Preferences, SeatedGame, Sitting, Word
 
 _SETUP_COLUMNS = ("platform", "east", "west", "steps")
@@ -277,3 +277,18 @@ def _checked(what: str) -> Iterator[None]:
         yield
     except (BridgeError, LookupError, TypeError, ValueError, RecursionError, msgspec.DecodeError) as error:
         raise DamagedError(f"{what} cannot be read: {error}") from None
+
+
+_type_hints = cache(get_type_hints)
+
+
+def extra_json(record: Any, columns: Collection[str], **more: object) -> str:
+    """A field that takes no part in comparisons is not kept."""
+    names = (field.name for field in fields(record) if field.compare and field.name not in columns)
+    return msgspec.json.encode({name: getattr(record, name) for name in names} | more).decode()
+
+
+def extra_fields(record_type: type, extra: Mapping[str, Any]) -> dict[str, Any]:
+    """Each value checked against its annotation. A field that was not stored keeps its default."""
+    types = _type_hints(record_type, include_extras=True) if extra else {}
+    return {name: msgspec.convert(value, types[name]) for name, value in extra.items() if name in types}

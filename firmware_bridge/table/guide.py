@@ -3,8 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from firmware_bridge.message import Message, together
-from firmware_bridge.reconcile.restoration import Restoration
-from firmware_bridge.reconcile.way_back import Fix
+from firmware_bridge.reconcile.way_back import Fix, Restoration
 from firmware_bridge.rules import Cell
 
 

@@ -12,7 +12,6 @@ from firmware_bridge.reconcile.acts import Press
 from firmware_bridge.reconcile.expectation import Expectation
 from firmware_bridge.reconcile.questions import Option, Question
 from firmware_bridge.reconcile.reconciler import Reconciler, Snapshot
-from firmware_bridge.reconcile.restoration import Restoration
 from firmware_bridge.reconcile.verdicts import (
     Coded,
     Finished,
@@ -23,7 +22,7 @@ from firmware_bridge.reconcile.verdicts import (
     TooLate,
     Verdict,
 )
-from firmware_bridge.reconcile.way_back import Standing
+from firmware_bridge.reconcile.way_back import Restoration, Standing
 from firmware_bridge.rules import PASS, Cell, Entry, Game, Move, Position, SetPosition, Setup, Stone
 from firmware_bridge.table import words
 from firmware_bridge.table.adviser import Adviser

@@ -12,8 +12,7 @@ from hw.interfaces import BUTTONS, ChamberPulse, Concerns, Levels, Measurement, 
 from hw.leds import Strip
 from hw.multiplexers import DEADBAND, FULL_SCALE, NO_POWER, RAIL, Multiplexers, has_moved
 from hw.pico.lines import LineReader, frame
-from hw.presses import Presses
-from hw.switches import CHAMBER_HOLD_OFF, Switches
+from hw.switches import CHAMBER_HOLD_OFF, Presses, Switches
 from hw.tones import Note, check_tune
 
 PROTOCOL = 1

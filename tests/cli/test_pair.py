@@ -5,7 +5,7 @@ import stat
 from click.testing import CliRunner
 
 from firmware_bridge.cli.main import main
-from firmware_bridge.store import location
+from firmware_bridge.store import directory as location
 from tests.demo_process import Demo
 from web.qr import qr_rows, qr_svg
 

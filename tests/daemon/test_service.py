@@ -130,7 +130,7 @@ def test_a_damaged_database_is_named_on_the_page(tmp_path):
 
 def test_each_line_for_the_journal_has_its_priority(tmp_path):
     script = (
-        "import logging; from firmware_bridge.daemon.logs import start_logging; start_logging();"
+        "import logging; from firmware_bridge.daemon.lifetime import start_logging; start_logging();"
         "log = logging.getLogger('firmware_bridge.x'); log.info('one'); log.error('two\\nthree')"
     )
     with (tmp_path / "log").open("w") as log:

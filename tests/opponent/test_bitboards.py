@@ -2,8 +2,16 @@
 
 from hypothesis import given, settings
 
-from firmware_bridge.opponent.bitboards import NO_TURN, Bitboards, after, is_defeated, move_of, node_of
-from firmware_bridge.opponent.memo import MAX_ENTRIES, Memo
+from firmware_bridge.opponent.bitboards import (
+    MAX_ENTRIES,
+    NO_TURN,
+    Bitboards,
+    Memo,
+    after,
+    is_defeated,
+    move_of,
+    node_of,
+)
 from firmware_bridge.rules import PASS
 from tests.opponent.positions import arranged, unfinished_games
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from firmware_bridge.store import location
+from firmware_bridge.store import directory as location
 
 
 def test_the_variable_comes_first_then_the_services_directory_then_the_users(monkeypatch, tmp_path):

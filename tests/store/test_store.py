@@ -13,7 +13,7 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Game, Move, Setup
 from firmware_bridge.store import database, schema
 from firmware_bridge.store import store as store_module
-from firmware_bridge.store.extra_fields import extra_fields, extra_json
+from firmware_bridge.store.rows import extra_fields, extra_json
 from firmware_bridge.store.store import DATABASE_NAME, Store
 from firmware_bridge.table.sitting import Player, Preferences, SeatedGame, Sitting
 from tests.store.sittings import GAMES, contents, fill, left, played, sample, save

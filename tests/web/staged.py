@@ -4,8 +4,8 @@ import time
 from functools import partial
 from types import SimpleNamespace
 
+from firmware_bridge.daemon.live_table import Translating
 from firmware_bridge.daemon.teacher import Teacher
-from firmware_bridge.daemon.translating import Translating
 from firmware_bridge.rules import Game, Setup
 from firmware_bridge.table import Sitting
 from firmware_bridge.table.live_state import setup_state

@@ -10,7 +10,7 @@ from firmware_bridge.simulation.hands.diary import Diary
 from firmware_bridge.simulation.hands.fidgets import fidget
 from firmware_bridge.simulation.hands.gestures import Gestures
 from firmware_bridge.simulation.hands.habits import WATCHABLE, Temperament
-from firmware_bridge.simulation.hands.mending import mend
+from firmware_bridge.simulation.hands.mischief import mend
 from firmware_bridge.simulation.hands.naming import Naming
 from firmware_bridge.simulation.hands.scene import Scene, Script, State
 from firmware_bridge.simulation.hands.turns import dispose, play_turn

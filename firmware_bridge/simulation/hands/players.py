@@ -12,7 +12,7 @@ from firmware_bridge.simulation.hands.diary import Diary, PlayedTurn, Upset
 from firmware_bridge.simulation.hands.fidgets import electrical_noise, fidget
 from firmware_bridge.simulation.hands.gestures import Gestures
 from firmware_bridge.simulation.hands.habits import HARSH, Temperament
-from firmware_bridge.simulation.hands.mending import mend
+from firmware_bridge.simulation.hands.mischief import mend
 from firmware_bridge.simulation.hands.naming import Naming
 from firmware_bridge.simulation.hands.scene import Scene, Script, State
 from firmware_bridge.simulation.hands.turns import play_turn
