@@ -36,9 +36,9 @@ def device_problem(strip: Strip) -> str | None:
 
 def _explain(error: DriverError, strip: Strip) -> str:
     if error.kind in ("ImportError", "ModuleNotFoundError") or "pip install" in str(error):
-        remedy = pi.INSTALL_PI5_EXTRA if pi.is_pi_5() and strip.pin != SPI_PIN else pi.INSTALL_PI_EXTRA
+        remedy: str = pi.INSTALL_PI5_EXTRA if pi.is_pi_5() and strip.pin != SPI_PIN else pi.INSTALL_PI_EXTRA
     elif error.kind in ("NotImplementedError", "AttributeError"):
-        remedy: str = translatable(
+        remedy = translatable(
             "This is no Raspberry Pi that Blinka knows: upgrade adafruit-blinka, or use the pico build"
         )
     elif strip.pin == SPI_PIN:

@@ -51,7 +51,7 @@ while (($#)); do
     esac
     shift
 done
-[[ $build =~ ^(pico|matrix|hall|)$ || -f $checkout/firmware_bridge/config/builds/$build.py ]] ||
+[[ $build =~ ^(pico|matrix|hall|)$ || -f $checkout/firmware_bridge/builds/$build.py ]] ||
     fail "the builds are pico, matrix and hall, not $build" 2
 [[ -z $first_settings || -z $build$platform ]] || fail "--settings already names the build and the platform" 2
 if [[ -n $root ]]; then

@@ -9,8 +9,8 @@ from firmware_bridge.rules import GOLD, PASS, Game, Move, Setup, other
 from firmware_bridge.simulation.hands import simulated_board
 from firmware_bridge.simulation.hands.casual import button_for
 from firmware_bridge.simulation.magnets import STRONG
-from firmware_bridge.table import Sitting
-from firmware_bridge.table.sitting import SeatedGame
+from firmware_bridge.table import SavedState
+from firmware_bridge.table.saved_state import SeatedGame
 from firmware_bridge.trace import RecordedTable
 from hw.interfaces import Offline
 
@@ -31,7 +31,7 @@ class Tabletop:
         moves="",
         *,
         stones=None,
-        sitting=None,
+        saved_state=None,
         seed=0,
         reel_bytes=2**18,
         magnets=STRONG,
@@ -41,14 +41,14 @@ class Tabletop:
         self.sensors = sensors
         self.board, self._profile = simulated_board(self.setup, sensors, seed, magnets=magnets)
         self.cells = self.setup.platform.cells
-        sitting = sitting or Sitting(
+        saved_state = saved_state or SavedState(
             SeatedGame(Game.new(self.setup).play_all(moves.split() if isinstance(moves, str) else moves))
         )
         self.events = []
-        self.table = RecordedTable(sitting, self._profile, self.setup, reel_bytes, self.events.append)
+        self.table = RecordedTable(saved_state, self._profile, self.setup, reel_bytes, self.events.append)
         self.now = 0.0
         self.online = True
-        for cell, stone in (sitting.current.game.position.board() if stones is None else stones).items():
+        for cell, stone in (saved_state.current.game.position.board() if stones is None else stones).items():
             self.board.put(self.cells.index(cell), stone, -1)
         self.wait(0.1)
 
@@ -107,7 +107,7 @@ class Tabletop:
     def place(self, stone, cell, side=None):
         """Puts a stone down, named first if the sensors need that."""
         if self.sensors == "presence":
-            game = self.table.view().sitting.current.game
+            game = self.table.view().saved_state.current.game
             side = (
                 side
                 or game.setup.owner(stone)
@@ -163,7 +163,7 @@ class Tabletop:
         """Starts again from what was saved, on the same board."""
         saved = self.table.checkpoint()
         self.table = RecordedTable(
-            saved.sitting, saved.profile, self.setup, 2**18, self.events.append, ignored=saved.ignored
+            saved.saved_state, saved.profile, self.setup, 2**18, self.events.append, ignored=saved.ignored
         )
         return self.plug_in()
 
@@ -185,8 +185,8 @@ class Tabletop:
 
     def restarted(self, **changes):
         """A new table from what this one would have saved, with the stones where they stand."""
-        sitting = replace(self.table.view().sitting, **changes)
-        return Tabletop(self.sensors, stones=self.stones, sitting=sitting, **self.setup.header())
+        saved_state = replace(self.table.view().saved_state, **changes)
+        return Tabletop(self.sensors, stones=self.stones, saved_state=saved_state, **self.setup.header())
 
     # Eyes
 

@@ -38,7 +38,7 @@ def demo(
     """Run the daemon on a simulated board, on this machine only."""
     from firmware_bridge.daemon.address import Listening
     from firmware_bridge.daemon.service import serve
-    from firmware_bridge.daemon.sources import Survey
+    from firmware_bridge.daemon.sources import LoadedSettings
     from firmware_bridge.simulation.demo import Demo, Simulation
 
     house = Setup(Platform.parse(platform))
@@ -52,8 +52,8 @@ def demo(
         serve(NewBoard(house, linear=sensors == "linear", data=data, port=port), _invite, stay=True)
         return
     seed = random.getrandbits(32) if autoplay else None
-    survey = Survey(data or demo_data_dir(), Listening("127.0.0.1", port), house)
-    serve(Demo(survey, lambda: Simulation(house, sensors, seed)), _invite)
+    loaded = LoadedSettings(data or demo_data_dir(), Listening("127.0.0.1", port), house)
+    serve(Demo(loaded, lambda: Simulation(house, sensors, seed)), _invite)
 
 
 def _invite(server: "PageServer") -> None:

@@ -26,10 +26,10 @@ class LiveBackups:
         from firmware_bridge.daemon.backup import make_backup
 
         def pack() -> tuple[bytes, list[str]]:
-            survey = self._line.survey
+            loaded = self._line.loaded
             with closing(self._store.copy()) as games:
-                packed, notes = make_backup(games, survey.settings)
-            return packed, notes if survey.house else [sentence(Message("backup.lacks_board")), *notes]
+                packed, notes = make_backup(games, loaded.settings)
+            return packed, notes if loaded.house else [sentence(Message("backup.lacks_board")), *notes]
 
         with self._working():
             return self._line.with_files(pack)
@@ -52,10 +52,10 @@ class LiveBackups:
         from firmware_bridge.settings.portable import MisfitError, OtherBoardError
 
         def check() -> Checked:
-            survey = self._line.survey
-            settings = None if games_only else survey.settings
+            loaded = self._line.loaded
+            settings = None if games_only else loaded.settings
             backup = check_backup(packed, settings, any_calibration=any_calibration)
-            if not (games_only or survey.house):
+            if not (games_only or loaded.house):
                 backup.games.close()
                 raise MisfitError(Message("backup.own_settings_damaged"))
             return backup
@@ -69,7 +69,7 @@ class LiveBackups:
                 raise RefusedError(error.cause, 409 if isinstance(error, MisfitError) else 400) from None
             try:
                 done = self._line.restoring(
-                    lambda: restore_backup(backup, self._store, self._line.survey.settings)
+                    lambda: restore_backup(backup, self._store, self._line.loaded.settings)
                 )
             except NoRoomError as error:
                 raise RefusedError(error.cause, 507) from None
@@ -88,11 +88,11 @@ class LiveBackups:
 
     @contextmanager
     def _working(self) -> Iterator[None]:
-        survey = self._line.survey
+        loaded = self._line.loaded
         try:
             # An empty store stands in for one that cannot be opened.
-            if self._store.directory != survey.data:
-                raise BridgeError(str(survey.problem))
+            if self._store.directory != loaded.data:
+                raise BridgeError(str(loaded.problem))
             yield
         except (BridgeError, OSError) as error:
             raise RefusedError(

@@ -78,7 +78,7 @@ class LiveTable(Translating):
         self.set_up = _SetUp(manager, self._line)
         self.backups = LiveBackups(self._line, store)
         self.people = LivePeople(self._line, store)
-        self.teacher = Teacher(self, self._stored, lambda: self._publisher.latest().sitting)
+        self.teacher = Teacher(self, self._stored, lambda: self._publisher.latest().saved_state)
         self.add_to_state = publisher.add_to_state
 
     def add_command(self, name: str, send: Callable[[Json], Future[None]]) -> None:
@@ -110,10 +110,10 @@ class LiveTable(Translating):
         return self._manager.now
 
     def legal_moves(self) -> list[str]:
-        state, sitting = self._publisher.latest()
+        state, saved_state = self._publisher.latest()
         if state["next_game"] and not state["next_game"]["ready"]:
             return []
-        game = sitting.current.game
+        game = saved_state.current.game
         if state["exercise"] and state["exercise"]["id"]:
             game = Game.new(replace(game.setup, steps=state["setup"]["steps"])).play_all(state["moves"])
         return sorted(map(str, game.legal_moves()))

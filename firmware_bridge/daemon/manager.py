@@ -20,14 +20,14 @@ from firmware_bridge.daemon.pairing import TablePairing
 from firmware_bridge.daemon.publisher import Condition, Draft, Publisher, Status
 from firmware_bridge.daemon.scanner import Report, Scanner
 from firmware_bridge.daemon.sensor_memory import SensorMemory
-from firmware_bridge.daemon.sources import Source, Survey
+from firmware_bridge.daemon.sources import LoadedSettings, Source
 from firmware_bridge.daemon.states import TRANSITIONS, Event, State
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message, verbatim
 from firmware_bridge.rules import Cell, Setup, Stone
 from firmware_bridge.sensing import SensorProfile
 from firmware_bridge.store.store import Store
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 from firmware_bridge.trace import RecordedTable
 from firmware_bridge.wording import sentence
 from hw.errors import HardwareError
@@ -83,12 +83,17 @@ class Manager:
     """There is one from `start` on."""
 
     def __init__(
-        self, source: Source, survey: Survey, store: Store, publisher: Publisher, on_moved: Callable[[], None]
+        self,
+        source: Source,
+        loaded: LoadedSettings,
+        store: Store,
+        publisher: Publisher,
+        on_moved: Callable[[], None],
     ) -> None:
         """`on_moved` is called when the settings name another address or data directory than at the start."""
         self.state = State.OPENING
         self.now = 0.0
-        self.survey = survey
+        self.loaded = loaded
         self.trouble: HardwareError | BridgeError | None = None
         """Why the last try at opening the board failed."""
         self.worker = Worker()
@@ -267,12 +272,12 @@ class Manager:
 
     def _choose(self, desk: "SetupDesk", body: Json) -> Job[Json]:
         """It does not wait for the hardware to open: a Pico with no firmware takes seconds to fail."""
-        yield partial(desk.choose, self.survey, body)
+        yield partial(desk.choose, self.loaded, body)
         yield from self._let_go_if_outdated()
         if not (self.state in _IN_USE or self._moved):
             self._show(self._condition.status, self._condition.prompt)
             self._review_due = self.now
-        return desk.state(self.now, self.survey)
+        return desk.state(self.now, self.loaded)
 
     def _review(self) -> Job[None]:
         """Brings the board's use into line with the files, and with what Set-up wants."""
@@ -290,19 +295,19 @@ class Manager:
         # The workshop writes to the files, so they are read after it is closed.
         if self.state is State.CALIBRATING and not self._lending():
             yield from self._let_go("calibrating", _CALIBRATING)
-        before = self.survey
+        before = self.loaded
         yield from self._read_files()
         if self.state is State.PLAYING and self._lending():
             yield from self._let_go("calibrating", _CALIBRATING)
-        elif self.state is State.PLAYING and self.survey != before:
+        elif self.state is State.PLAYING and self.loaded != before:
             yield from self._let_go("missing", Message("hardware.reopening"))
-        elif self.state is State.CALIBRATING and self._desk and not self._desk.fits(self.survey):
+        elif self.state is State.CALIBRATING and self._desk and not self._desk.fits(self.loaded):
             yield from self._let_go("calibrating", _CALIBRATING)
             yield from self._read_files()
 
     def _read_files(self) -> Job[None]:
-        before, self.survey = self.survey, (yield self._source.survey)
-        if (before.data, before.listening) != (self.survey.data, self.survey.listening):
+        before, self.loaded = self.loaded, (yield self._source.loaded)
+        if (before.data, before.listening) != (self.loaded.data, self.loaded.listening):
             self._moved, self._review_due = True, self.now + _LAST_ANSWERS
 
     def _let_go(self, status: Status, prompt: Message) -> Job[None]:
@@ -313,18 +318,18 @@ class Manager:
     def _open(self) -> Job[None]:
         if self._moved:
             return  # The next manager does it.
-        survey, old_trouble, self.trouble = self.survey, self.trouble, None
+        loaded, old_trouble, self.trouble = self.loaded, self.trouble, None
         try:
             if self._desk and self._lending():
-                self._desk.take((yield partial(self._desk.open_workshop, survey, self._stones())))
+                self._desk.take((yield partial(self._desk.open_workshop, loaded, self._stones())))
                 self._enter(Event.OPENED_FOR_SET_UP, "calibrating", _CALIBRATING)
-            elif survey.house is None:
-                self.trouble = BridgeError(str(survey.problem))
-                prompt = Message("hardware.misconfigured", detail=survey.problem)
+            elif loaded.house is None:
+                self.trouble = BridgeError(str(loaded.problem))
+                prompt = Message("hardware.misconfigured", detail=loaded.problem)
                 self._enter(Event.NO_SETTINGS, "misconfigured", prompt)
             else:
-                sitting = self._sitting().fitted_to(survey.house)
-                board = yield partial(self._source.open_board, survey, sitting)
+                saved_state = self._saved_state().fitted_to(loaded.house)
+                board = yield partial(self._source.open_board, loaded, saved_state)
                 self._enter(Event.OPENED_FOR_PLAY, "ready", board=board)
         except HardwareError as error:
             self.trouble = error
@@ -338,18 +343,18 @@ class Manager:
         self._plan_review()
 
     def _plan_review(self) -> None:
-        if self.state is not State.PLAYING or self.survey.warnings:
+        if self.state is not State.PLAYING or self.loaded.warnings:
             self._review_due = min(self._review_due, self.now + RETRY_SECONDS)
 
     # Set-up
 
     def _lending(self) -> bool:
-        return bool(self._desk and self.survey.settings and self._desk.wants_the_board(self.now))
+        return bool(self._desk and self.loaded.settings and self._desk.wants_the_board(self.now))
 
     def _attend_desk(self, desk: "SetupDesk", action: str | None, body: Json) -> Json:
-        if action and desk.act(self.now, self.survey, action, body):
+        if action and desk.act(self.now, self.loaded, action, body):
             self._review_due = self.now
-        return desk.state(self.now, self.survey)
+        return desk.state(self.now, self.loaded)
 
     # The state and its table
 
@@ -361,8 +366,8 @@ class Manager:
         self._show(status, prompt, board)
 
     def _show(self, status: Status, prompt: Message | None, board: Board = _NO_BOARD) -> None:
-        before, self._condition = self._condition, Condition(status, prompt, self.survey.warnings)
-        if self.state is not State.RESTORING and self._seated != (self.survey.house, board):
+        before, self._condition = self._condition, Condition(status, prompt, self.loaded.warnings)
+        if self.state is not State.RESTORING and self._seated != (self.loaded.house, board):
             self._seat(board)
         elif self._condition != before:
             self._tell(self._scanner.report)
@@ -371,11 +376,11 @@ class Manager:
         """Makes a new table for the saved game."""
         if self._seated:
             self._scanner.close()  # It has no board, so this is quick.
-        house, sitting = self.survey.house, self._sitting()
+        house, saved_state = self.loaded.house, self._saved_state()
         # With no settings, the game's own rules stand in for the house's, so that it is not set aside.
-        rules = house or sitting.current.game.setup
+        rules = house or saved_state.current.game.setup
         memory = SensorMemory(self._store, board.profile, rules.platform)
-        table = RecordedTable(sitting, memory.profile, rules, ignored=memory.ignored)
+        table = RecordedTable(saved_state, memory.profile, rules, ignored=memory.ignored)
         self.pairing.watch(board)
         self._scanner = Scanner(board, table, self._publish, memory, self.pairing.sift)
         self._seated, self._scan_table, self._run = (house, board), self._scanner.scan, secrets.token_hex(4)
@@ -392,8 +397,8 @@ class Manager:
 
         return release
 
-    def _sitting(self) -> Sitting:
-        return self._store.sitting or Sitting.first(self.survey.house or Setup())
+    def _saved_state(self) -> SavedState:
+        return self._store.saved_state or SavedState.first(self.loaded.house or Setup())
 
     def _stones(self) -> Mapping[Cell, Stone]:
         """Those of the game on show."""
@@ -401,9 +406,9 @@ class Manager:
         return stones
 
     def _publish(self, report: Report) -> None:
-        sitting = report.view.sitting
-        if sitting is not self._store.sitting and sitting != self._store.sitting:
-            self._store.stage(sitting)
+        saved_state = report.view.saved_state
+        if saved_state is not self._store.saved_state and saved_state != self._store.saved_state:
+            self._store.stage(saved_state)
         self._tell(report)
 
     def _tell(self, report: Report) -> None:
@@ -424,8 +429,8 @@ class Line:
         self._manager, self._publisher, self._wait = manager, publisher, wait
 
     @property
-    def survey(self) -> Survey:
-        return self._manager.survey
+    def loaded(self) -> LoadedSettings:
+        return self._manager.loaded
 
     def with_files(self, work: Callable[[], T]) -> T:
         return self.outcome(self._manager.with_files(work))

@@ -15,7 +15,7 @@ from firmware_bridge.daemon.scanner import Report
 from firmware_bridge.daemon.writer import Writer
 from firmware_bridge.message import Message, verbatim
 from firmware_bridge.store.store import Store
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 from firmware_bridge.wording import sentence
 from web.key import TableKey
 from web.protocol import Json
@@ -46,7 +46,7 @@ class Draft(NamedTuple):
 
 class Release(NamedTuple):
     state: Json
-    sitting: Sitting
+    saved_state: SavedState
 
 
 @dataclass
@@ -76,7 +76,7 @@ class Publisher(Background):
         self._listeners: list[Callable[[Json], None]] = []
 
     def publish(self, draft: Draft) -> None:
-        """Its sitting must have been staged in the store."""
+        """Its saved state must have been staged in the store."""
         self._waiting.append(_Waiting(draft, self.writer.staged))
         self.woken.set()
 
@@ -148,7 +148,7 @@ class Publisher(Background):
         if prompt := condition.prompt:
             state |= {"phase": "offline", "prompt": sentence(prompt), "prompt_message": prompt.as_json()}
         old = self.release.state if self.release else {}
-        self.release = Release(state, view.sitting)
+        self.release = Release(state, view.saved_state)
         if state != old:
             for listener in self._listeners:
                 listener(state)

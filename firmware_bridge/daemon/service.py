@@ -62,21 +62,21 @@ class Daemon:
     """All the parts, with no thread, clock or socket. It lasts while its address and data directory do."""
 
     def __init__(self, source: Source, on_moved: Callable[[], None], wait: Wait, *, stay: bool) -> None:
-        survey = source.survey()
+        loaded = source.loaded()
         # The store comes first: a second daemon must be refused before it touches the first one's hardware.
         try:
-            self.store = Store(survey.data)
+            self.store = Store(loaded.data)
         except BridgeError as error:
             if not stay or isinstance(error, InUseError):
                 raise
             source = stand_in = NoStore(source, error, on_moved)
-            self.store, survey = stand_in.store, stand_in.survey()
+            self.store, loaded = stand_in.store, stand_in.loaded()
         if finish_restore(self.store):
-            survey = source.survey()
-        self.key = table_key(survey.data)
+            loaded = source.loaded()
+        self.key = table_key(loaded.data)
         self.key.current()  # Before the first state, which is to say if it was lost.
         self.publisher = Publisher(self.store, self.key)
-        self.manager = Manager(source, survey, self.store, self.publisher, on_moved)
+        self.manager = Manager(source, loaded, self.store, self.publisher, on_moved)
         self.table = LiveTable(self.manager, self.publisher, self.store, wait)
         source.extend(self.table)
         self.manager.start()
@@ -105,8 +105,8 @@ class _Threads:
         self._scan = start_thread("scan", self._keep_scanning)
 
     def start(self) -> PageServer:
-        table, key, survey = self._daemon.table, self._daemon.key, self._daemon.manager.survey
-        listening = survey.listening
+        table, key, loaded = self._daemon.table, self._daemon.key, self._daemon.manager.loaded
+        listening = loaded.listening
         _wait(self._daemon.publisher.caught_up(), PATIENCE)  # The page must have a state to give.
         try:
             self._server = server = PageServer(
@@ -122,7 +122,7 @@ class _Threads:
             raise BridgeError(str(error)) from None
         if not key.saved:
             _log.warning("Cannot write %s, so `maya-bridge pair` cannot show the table key.", key.path)
-        note_address(survey.data, listening.host, server.port)
+        note_address(loaded.data, listening.host, server.port)
         server.start()
         self._notifier.ready(f"The page is at {server.url}")
         return server

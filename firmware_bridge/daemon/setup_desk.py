@@ -9,7 +9,7 @@ from firmware_bridge.calibration.diagnosis import computer_findings, finding_sta
 from firmware_bridge.calibration.progress import CalibrationFiles
 from firmware_bridge.calibration.workshop import ACTIONS, Workshop
 from firmware_bridge.daemon.board_files import BoardFiles
-from firmware_bridge.daemon.sources import Source, Survey
+from firmware_bridge.daemon.sources import LoadedSettings, Source
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message, verbatim
 from firmware_bridge.rules import Cell, Stone
@@ -40,18 +40,18 @@ class SetupDesk:
     def wants_the_board(self, now: float) -> bool:
         return now < self._until
 
-    def state(self, now: float, survey: Survey) -> Json:
+    def state(self, now: float, loaded: LoadedSettings) -> Json:
         is_open = self.wants_the_board(now)
         workshop = self._workshop.state() if self._workshop and is_open else None
         if is_open:
             under_way = self._workshop and self._workshop.calibrating
             self._until = now + (UNATTENDED_CALIBRATION_SECONDS if under_way else UNATTENDED_SECONDS)
         state = {"open": is_open, "workshop": workshop, "board": None, "problem": None}
-        if not (survey.settings and self._files):
-            why = Message("hardware.misconfigured", detail=survey.problem) if survey.problem else _NO_SET_UP
+        if not (loaded.settings and self._files):
+            why = Message("hardware.misconfigured", detail=loaded.problem) if loaded.problem else _NO_SET_UP
             return state | {"problem": worded(why)}
         return state | {
-            "board": _board_state(self._files.build(survey.settings)),
+            "board": _board_state(self._files.build(loaded.settings)),
             "problem": self._problem and worded(self._problem),
             "findings": self._computer,
             "flashing": self.flashing,
@@ -59,7 +59,7 @@ class SetupDesk:
             "demo": self._files.demo_state(),
         }
 
-    def act(self, now: float, survey: Survey, action: str, body: Json) -> bool:
+    def act(self, now: float, loaded: LoadedSettings, action: str, body: Json) -> bool:
         """Any action but `settings`. True if the board may have to change hands."""
         if action in ACTIONS:
             if not (self._workshop and self.wants_the_board(now)):
@@ -70,15 +70,15 @@ class SetupDesk:
             raise RefusedError(f"Set-up has no action {quoted(action)}.", 404)
         if action == "close":
             self._until, self._problem, self._flashed, self.flashing = 0.0, None, None, False
-        elif survey.settings:  # Or else the state says why not.
+        elif loaded.settings:  # Or else the state says why not.
             if action == "flash":
                 self.flashing, self._flashed = True, None
             self._until = now + UNATTENDED_SECONDS
         return True
 
-    def fits(self, survey: Survey) -> bool:
+    def fits(self, loaded: LoadedSettings) -> bool:
         """Whether the workshop can go on as it is."""
-        return bool(self._workshop and self._workshop.build.settings == survey.settings and not self.flashing)
+        return bool(self._workshop and self._workshop.build.settings == loaded.settings and not self.flashing)
 
     def take(self, workshop: Workshop) -> None:
         self._workshop, self._problem = workshop, None
@@ -99,21 +99,21 @@ class SetupDesk:
 
     # For the worker thread
 
-    def choose(self, survey: Survey, choices: Json) -> None:
-        if survey.settings:  # Or else the state says why not.
-            choose(survey.settings, choices)
+    def choose(self, loaded: LoadedSettings, choices: Json) -> None:
+        if loaded.settings:  # Or else the state says why not.
+            choose(loaded.settings, choices)
 
-    def open_workshop(self, survey: Survey, game_stones: Mapping[Cell, Stone]) -> Workshop:
+    def open_workshop(self, loaded: LoadedSettings, game_stones: Mapping[Cell, Stone]) -> Workshop:
         """Raises HardwareError."""
-        assert survey.settings
+        assert loaded.settings
         assert self._files
-        build = self._files.build(survey.settings)
+        build = self._files.build(loaded.settings)
         if self.flashing:
             self._flash(build)
         self._computer = [finding_state(finding) for finding in computer_findings(build)]
         try:
             return Workshop(
-                build, survey.calibration, CalibrationFiles.of_service(survey.settings), game_stones
+                build, loaded.calibration, CalibrationFiles.of_service(loaded.settings), game_stones
             )
         except HardwareError as error:
             self._problem = verbatim(str(error))

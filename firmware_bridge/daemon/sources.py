@@ -14,7 +14,7 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
 from firmware_bridge.rules import Setup
 from firmware_bridge.store.store import Store
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 
 if TYPE_CHECKING:
     from firmware_bridge.daemon.live_table import LiveTable
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Survey:
+class LoadedSettings:
     """What the files say just now."""
 
     data: Path
@@ -40,10 +40,10 @@ class Survey:
 
 class Source(ABC):
     @abstractmethod
-    def survey(self) -> Survey: ...
+    def loaded(self) -> LoadedSettings: ...
 
     @abstractmethod
-    def open_board(self, survey: Survey, sitting: Sitting) -> Board:
+    def open_board(self, loaded: LoadedSettings, saved_state: SavedState) -> Board:
         """Raises HardwareError if the sensors are missing, and then BridgeError if the calibration is."""
 
     def extend(self, table: "LiveTable") -> None:  # noqa: B027
@@ -60,12 +60,12 @@ class NoStore(Source):
         self._scratch = TemporaryDirectory(ignore_cleanup_errors=True)
         self.store = Store(Path(self._scratch.name))
 
-    def survey(self) -> Survey:
-        survey = self._source.survey()
+    def loaded(self) -> LoadedSettings:
+        loaded = self._source.loaded()
         with suppress(BridgeError):
-            Store(survey.data).close()
+            Store(loaded.data).close()
             self._on_mended()
-        return Survey(survey.data, survey.listening, problem=str(self._error))
+        return LoadedSettings(loaded.data, loaded.listening, problem=str(self._error))
 
-    def open_board(self, survey: Survey, sitting: Sitting) -> Board:
+    def open_board(self, loaded: LoadedSettings, saved_state: SavedState) -> Board:
         raise self._error

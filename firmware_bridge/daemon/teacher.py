@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.store.rows import StoredGame
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 from web.protocol import Json, RefusedError, Table
 
 if TYPE_CHECKING:
@@ -17,9 +17,9 @@ class Teacher:
     """The other side of `web.protocol.Teacher`."""
 
     def __init__(
-        self, table: Table, stored: Callable[[int], StoredGame | None], sitting: Callable[[], Sitting]
+        self, table: Table, stored: Callable[[int], StoredGame | None], saved_state: Callable[[], SavedState]
     ) -> None:
-        self._table, self._stored, self._sitting = table, stored, sitting
+        self._table, self._stored, self._saved_state = table, stored, saved_state
         self._lock = threading.Lock()
         self._reviewer: Reviewer | None = None
 
@@ -48,8 +48,8 @@ class Teacher:
     def exercises(self) -> Json:
         from firmware_bridge.learning.syllabus import syllabus
 
-        sitting = self._sitting()
-        return syllabus(sitting.current.game.setup.platform, sitting.preferences.solved)
+        saved_state = self._saved_state()
+        return syllabus(saved_state.current.game.setup.platform, saved_state.preferences.solved)
 
     def _past_games(self) -> Iterator[Json]:
         """A page at a time, so that a long history takes no more memory than a short one."""

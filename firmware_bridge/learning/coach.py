@@ -20,7 +20,7 @@ from firmware_bridge.table import commands, words
 from firmware_bridge.table.coaching import Coaching
 from firmware_bridge.table.guide import next_step
 from firmware_bridge.table.referee import Referee
-from firmware_bridge.table.sitting import Practice, Preferences, SeatedGame, Sitting
+from firmware_bridge.table.saved_state import Practice, Preferences, SavedState, SeatedGame
 from firmware_bridge.table.situation import Situation
 from firmware_bridge.table.view import Role, StoneToPlace
 from firmware_bridge.wording import sentence
@@ -81,7 +81,7 @@ class ExerciseCoach:
     def resume(self, practice: Practice) -> None:
         """The exercise starts again from its beginning, and no stone is mistaken for one of the game's."""
         referee = self._referee
-        referee.sitting = replace(referee.sitting, practice=None)
+        referee.saved_state = replace(referee.saved_state, practice=None)
         house = referee.house
         standing = {
             cell: stone if stone in house.kinds else None
@@ -111,7 +111,7 @@ class ExerciseCoach:
             self._heading, self._refutation = rebuff
             self._referee.announce("notice", rebuff.why)
         elif not exercise.is_done(game):
-            self._referee.sitting = self._scratch(game, seated=True)
+            self._referee.saved_state = self._scratch(game, seated=True)
         elif step := syllabus.next_step(exercise.id):
             self._set_up(self._find(step))
         else:
@@ -177,14 +177,14 @@ class ExerciseCoach:
             "next": self._next_puzzle() if self._stage == "solved" else None,
         }
         practice = Practice(name, tuple(sorted(situation.standing.items())))
-        kept = replace(self._players_sitting(), practice=practice, way_back=None)
+        kept = replace(self._players_saved_state(), practice=practice, way_back=None)
         winner = LEARNER if self._stage == "solved" else None
         situation = replace(
             situation, coaching=Coaching(kept, state, self._prompt(), roles, to_place, winner)
         )
         if self._stage == "solved":
             situation = replace(
-                situation, sitting=self._scratch(self._solved_game, seated=False), status=Status()
+                situation, saved_state=self._scratch(self._solved_game, seated=False), status=Status()
             )
         return situation
 
@@ -233,22 +233,24 @@ class ExerciseCoach:
             referee.announce("notice", Message(key, turn=turn), passing=True)
 
     def _find(self, name: str) -> Exercise:
-        setup = self._players_sitting().current.game.setup
+        setup = self._players_saved_state().current.game.setup
         return syllabus.exercise(name, setup, linear=self._referee.linear)
 
     def _next_puzzle(self) -> str | None:
         after = self._exercise.id if self._exercise else None
         return syllabus.next_puzzle(
-            self._referee.house.platform, self._players_sitting().preferences.solved, after
+            self._referee.house.platform, self._players_saved_state().preferences.solved, after
         )
 
     def _credit(self, name: str) -> None:
-        sitting = self._players_sitting()
-        solved = tuple(sorted({*sitting.preferences.solved, name}))
-        self._referee.aside = replace(sitting, preferences=replace(sitting.preferences, solved=solved))
+        saved_state = self._players_saved_state()
+        solved = tuple(sorted({*saved_state.preferences.solved, name}))
+        self._referee.aside = replace(
+            saved_state, preferences=replace(saved_state.preferences, solved=solved)
+        )
 
-    def _players_sitting(self) -> Sitting:
-        return self._referee.aside or self._referee.sitting
+    def _players_saved_state(self) -> SavedState:
+        return self._referee.aside or self._referee.saved_state
 
     def _set_up(self, exercise: Exercise, standing: Standing | None = None) -> None:
         self._referee.coach, self._exercise = self, exercise
@@ -258,7 +260,8 @@ class ExerciseCoach:
     def _give_back(self, standing: Standing | None = None) -> None:
         self._referee.coach, self._exercise = self, None
         self._enter(
-            "returning", Message("exercise.returning") if self._players_sitting().current.game.moves else None
+            "returning",
+            Message("exercise.returning") if self._players_saved_state().current.game.moves else None,
         )
         self._referee.pop(standing)
 
@@ -269,12 +272,14 @@ class ExerciseCoach:
     def _enter(self, stage: Stage, heading: Message | None = None) -> None:
         self._stage, self._heading, self._refutation, self._told = stage, heading, None, None
 
-    def _scratch(self, game: Game, *, seated: bool) -> Sitting:
+    def _scratch(self, game: Game, *, seated: bool) -> SavedState:
         """It goes by the number of the players' game, which is what phones send their commands for."""
-        sitting = Sitting(SeatedGame(game, self._players_sitting().on_show.number))
-        preferences = Preferences(self._referee.sitting.preferences.brightness, COMPUTER)
-        sitting = sitting.with_preferences(preferences)
-        return sitting if seated else replace(sitting, preferences=replace(preferences, computer=None))
+        saved_state = SavedState(SeatedGame(game, self._players_saved_state().on_show.number))
+        preferences = Preferences(self._referee.saved_state.preferences.brightness, COMPUTER)
+        saved_state = saved_state.with_preferences(preferences)
+        return (
+            saved_state if seated else replace(saved_state, preferences=replace(preferences, computer=None))
+        )
 
 
 _LIFTS_AT_ONCE = 4

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from firmware_bridge.rules import Cell, Side, Stone
 
 Key = tuple[float, Cell]
-"""Names a landing or a lift in every reading."""
+"""Names a landing or a lift in every hypothesis."""
 
 
 class Lift(NamedTuple):
@@ -28,7 +28,7 @@ class Landing(NamedTuple):
     unseen: bool = False
     tapped: float = 0.0  # When it was lifted again, if that was before it had rested.
     company: tuple[Cell, ...] = ()  # The cells on which other stones landed at the same moment.
-    origin: Cell | None = None  # Where one reading takes the stone to come from. None is the reserve.
+    origin: Cell | None = None  # Where one hypothesis takes the stone to come from. None is the reserve.
     shaky: bool = False
     unread: frozenset[Cell] = frozenset()  # The cells that were ignored at the time.
 

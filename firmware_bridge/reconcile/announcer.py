@@ -1,4 +1,4 @@
-"""Which reading leads, and what of it can be said: a code, a finished turn, or a correction."""
+"""Which hypothesis leads, and what of it can be said: a code, a finished turn, or a correction."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from firmware_bridge.message import Message
 from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.beam import Weighed
-from firmware_bridge.reconcile.reading import Reading, Turn
+from firmware_bridge.reconcile.hypothesis import Hypothesis, Turn
 from firmware_bridge.reconcile.verdicts import Coded, Finished, Reread
 from firmware_bridge.rules import GOLD
 
@@ -22,37 +22,42 @@ class Announcer:
         """The last turn that can no longer be corrected."""
         return self.told.back_to(self.told.number - costs.DEPTH)
 
-    def is_loyal(self, reading: Reading) -> bool:
+    def is_loyal(self, hypothesis: Hypothesis) -> bool:
         """Whether it agrees with all that has been announced."""
         if self.coded:
-            return _begins_alike(reading.last.back_to(self.coded.number), self.coded)
-        return reading.last.back_to(self.told.number).key == self.told.key
+            return _begins_alike(hypothesis.last.back_to(self.coded.number), self.coded)
+        return hypothesis.last.back_to(self.told.number).key == self.told.key
 
     def is_worth_keeping(self, alive: Weighed) -> bool:
         """Not if it doubts an announced turn, or parts from them too far back to correct them."""
-        if any(self.told.back_to(doubt.turn.number).key == doubt.turn.key for doubt in alive.reading.doubts):
+        if any(
+            self.told.back_to(doubt.turn.number).key == doubt.turn.key for doubt in alive.hypothesis.doubts
+        ):
             return False
         settled = self.settled
-        return alive.reading.last.back_to(settled.number).key == settled.key
+        return alive.hypothesis.last.back_to(settled.number).key == settled.key
 
-    def fits_way_back(self, leader: Reading) -> Callable[[Weighed], bool]:
+    def fits_way_back(self, leader: Hypothesis) -> Callable[[Weighed], bool]:
         """Players who follow it agree where the stones belong. How they got there is left to later play."""
         board = leader.last.after.board()
 
         def fits(alive: Weighed) -> bool:
-            behind = self.is_loyal(alive.reading) or alive.reading.paid >= leader.paid
-            return behind and alive.reading.last.after.board() == board
+            behind = self.is_loyal(alive.hypothesis) or alive.hypothesis.paid >= leader.paid
+            return behind and alive.hypothesis.last.after.board() == board
 
         return fits
 
     def rivals(self, ranked: Sequence[Weighed], margin: int = costs.CLOSE) -> list[Weighed]:
-        """The leader first, and then the readings that are close to it."""
-        loyal = next((weighed for weighed in ranked if self.is_loyal(weighed.reading)), ranked[0])
+        """The leader first, and then the hypotheses that are close to it."""
+        loyal = next((weighed for weighed in ranked if self.is_loyal(weighed.hypothesis)), ranked[0])
         leader = next((weighed for weighed in ranked if _overtakes(weighed, loyal)), loyal)
         close = [other for other in ranked if other is not leader and other.cost <= leader.cost + margin]
-        return [leader, *(other for other in close if self._disagrees(other.reading, leader.reading.last))]
+        return [
+            leader,
+            *(other for other in close if self._disagrees(other.hypothesis, leader.hypothesis.last)),
+        ]
 
-    def _disagrees(self, other: Reading, leading: Turn) -> bool:
+    def _disagrees(self, other: Hypothesis, leading: Turn) -> bool:
         # Announced gold that is stepped may be a second thought. That holds nothing up: later acts decide.
         anchor, mine = leading.back_to((self.coded or self.told).number), other.last
         if not _begins_alike(mine.back_to(anchor.number), anchor):
@@ -69,14 +74,14 @@ class Announcer:
         played_on = mine.number - self.told.number > costs.DEPTH or mine.after.defeated() is not None
         return not played_on and _past(mine) != _past(leading)
 
-    def parting(self, reading: Reading) -> Turn:
-        """The last announced turn that the reading has too."""
+    def parting(self, hypothesis: Hypothesis) -> Turn:
+        """The last announced turn that the hypothesis has too."""
         told = self.told
-        while told.before and reading.last.back_to(told.number).key != told.key:
+        while told.before and hypothesis.last.back_to(told.number).key != told.key:
             told = told.before
         return told
 
-    def correction(self, leader: Reading) -> Reread | None:
+    def correction(self, leader: Hypothesis) -> Reread | None:
         if self.is_loyal(leader):
             return None
         told, self.told = self.told, self.parting(leader)
@@ -88,10 +93,10 @@ class Announcer:
                 reason = Message("reread.put_back", stone=off.stone, cell=off.cell)
         return Reread(told.number - self.told.number, reason)
 
-    def progress(self, rivals: Sequence[Reading], now: float, trouble: float) -> Coded | Finished | None:
+    def progress(self, rivals: Sequence[Hypothesis], now: float, trouble: float) -> Coded | Finished | None:
         """The next turn, as far as all rivals agree on it. From `trouble` on, only a win is announced."""
         leader = rivals[0]
-        turn, *others = (reading.last.back_to(self.told.number + 1) for reading in rivals)
+        turn, *others = (hypothesis.last.back_to(self.told.number + 1) for hypothesis in rivals)
         ended = max([turn.landing.t, *(off.lifted for off in turn.removed)])
         if turn.number <= self.told.number or (ended >= trouble and not turn.after.defeated()):
             return None
@@ -112,22 +117,22 @@ class Announcer:
         return verdict
 
 
-def removals_final(reading: Reading) -> float:
+def removals_final(hypothesis: Hypothesis) -> float:
     """Until then a stone that the last turn seems to have removed may well come back."""
     moments = [
-        max(off.lifted, reading.last.landing.t)
+        max(off.lifted, hypothesis.last.landing.t)
         + (costs.GOLD_AWAY if off.stone == GOLD else costs.SINKING_AWAY)
-        for off in reading.removed()
+        for off in hypothesis.removed()
         if off.state != "sunk"
     ]
     return max(moments, default=-math.inf)
 
 
 def _overtakes(other: Weighed, loyal: Weighed) -> bool:
-    if other.reading.last.number < loyal.reading.last.number and len(loyal.reading.in_hand()) > 1:
+    if other.hypothesis.last.number < loyal.hypothesis.last.number and len(loyal.hypothesis.in_hand()) > 1:
         return False  # Stones that are being cleared away take no turn back.
     lead = costs.RATHER_THAN_A_FAULT if loyal.overdue else costs.CLOSE
-    return loyal.cost > other.cost + (costs.DECISIVE if other.reading.strays or other.overdue else lead)
+    return loyal.cost > other.cost + (costs.DECISIVE if other.hypothesis.strays or other.overdue else lead)
 
 
 def _begins_alike(one: Turn, other: Turn) -> bool:

@@ -1,16 +1,16 @@
 """What each assumption about the players costs, and how long the board waits.
 
-The board never decides what an act meant when it sees it. It keeps several whole readings of the table, and
-each pays for what it has to assume. The cheapest one leads. A price is about ten times the natural logarithm
-of how unlikely the assumption is, so a reading that is 23 dearer is ten times less likely.
+The board never decides what an act meant when it sees it. It keeps several whole hypotheses, and each pays
+for what it has to assume. The cheapest one leads. A price is about ten times the natural logarithm of how
+unlikely the assumption is, so a hypothesis that is 23 dearer is ten times less likely. All are set by hand.
 
-Some prices are paid once, when an act is explained. Others are burdens: a reading carries them for as long as
-a stone is off, astray or unheard of, and is rid of them when a later act explains that. Prices that depend on
-time rise in steps, so nothing need be looked at between two steps. An illegal act has a price like any other,
-which is also the ceiling for a far-fetched legal reading.
+Some prices are paid once, when an act is explained. Others are running costs: a hypothesis carries them for
+as long as a stone is off, astray or unheard of, and is rid of them when a later act explains that. Prices
+that depend on time rise in steps, so nothing need be looked at between two steps. An illegal act has a price
+like any other, which is also the ceiling for a far-fetched legal hypothesis.
 
-A reading plays a turn and makes its removals as soon as it can. Its last turn stays open to change: the stone
-may be moved on or renamed, and a removed stone may come back.
+A hypothesis plays a turn and makes its removals as soon as it can. Its last turn stays open to change: the
+stone may be moved on or renamed, and a removed stone may come back.
 """
 
 import math
@@ -35,11 +35,15 @@ class Cost:
         return next((start for start, _ in self._later if seconds < start - 1e-6), math.inf)
 
 
-CLOSE = 25  # Readings within this of the leader are its rivals. A turn is announced when all of them have it.
+CLOSE = (
+    25  # Hypotheses within this of the leader are its rivals. A turn is announced when all of them have it.
+)
 RATHER_THAN_A_FAULT = 5  # This lead is enough to correct a turn, if a fault would be called otherwise.
-DECISIVE = 100  # A reading with a fault of its own must lead by this to take back an announced turn.
-WIDTH, MARGIN = 24, 140  # At most so many readings are kept, within so much of the leader.
-PAID_MARGIN = 100  # One that has paid this much more than the leader costs is dropped: only burdens are shed.
+DECISIVE = 100  # A hypothesis with a fault of its own must lead by this to take back an announced turn.
+WIDTH, MARGIN = 24, 140  # At most so many hypotheses are kept, within so much of the leader.
+PAID_MARGIN = (
+    100  # One that has paid this much more than the leader costs is dropped: only running costs are shed.
+)
 DEPTH = 8  # So many turns back, an announced turn can still be corrected.
 
 # Seconds
@@ -97,7 +101,7 @@ LATE_PULSE = Cost("a stone reached the chamber after the reply had landed", 0, {
 STRAY_PULSE = Cost("the chamber pulsed by itself", 40)
 SUNK_UNEARNED = Cost("a stone was sunk that no code had earned yet", 15)
 
-# Burdens. The time is how long they have been carried.
+# Running costs. The time is how long they have been carried.
 STRAY = Cost("a stone stands where no turn put it", 70)
 DENIED = Cost("a stone stands where no turn put it, against what the players said", 170)
 HELD = Cost("the mover holds a stone", 5, {8: 15})
@@ -114,7 +118,7 @@ PRESS_WAITING = Cost("a named stone has not come", 0, {4: 20, 6: 60})
 PRESSED_EARLY = Cost("a press while the other side was still playing", 15)
 PRESS_OUT_OF_TURN = Cost("a press out of turn", 55)
 
-# Doubts are burdens that keep a turn from being announced.
+# Doubts are running costs that keep a turn from being announced.
 UNNAMED = Cost("a placed stone has no name", 15, {ASK_NAME_AFTER: 40})
 UNNAMED_IN_HAND = Cost("a placed stone has no name, and another was off", 40)
 NAMED_BY_OTHER = Cost("only the other side had named a stone", 80)

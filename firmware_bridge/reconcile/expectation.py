@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from firmware_bridge.reconcile.acts import Key, Landing
-from firmware_bridge.reconcile.reading import Turn
+from firmware_bridge.reconcile.hypothesis import Turn
 from firmware_bridge.rules import Cell, Move, Position, Side
 
 Role = Move | str

@@ -8,9 +8,9 @@ from firmware_bridge.message import Message
 from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.acts import Landing
 from firmware_bridge.reconcile.beam import Weighed
-from firmware_bridge.reconcile.burdens import held, is_lost
 from firmware_bridge.reconcile.expectation import Known
-from firmware_bridge.reconcile.reading import Reading
+from firmware_bridge.reconcile.hypothesis import Hypothesis
+from firmware_bridge.reconcile.running_costs import held, is_lost
 from firmware_bridge.reconcile.way_back import Fix, Restoration, is_turned, sources, way_back
 from firmware_bridge.rules import Cell, Move, other
 from firmware_bridge.rules.objections import demand, landing_objection, removal_objection
@@ -29,25 +29,29 @@ class Fault(NamedTuple):
 
 def standing_fault(leader: Weighed, known: Known, old: Fault | None, asked: Collection[Cell]) -> Fault | None:
     """The fault that stands, with its way back brought up to date, unless something new is wrong."""
-    reading, position = leader.reading, leader.reading.last.after
-    overdue = {burden.cell for burden in leader.overdue}.difference(asked)
-    wrong = {off.cell for off in reading.off} | {stray.cell for stray in reading.strays}
+    hypothesis, position = leader.hypothesis, leader.hypothesis.last.after
+    overdue = {running_cost.cell for running_cost in leader.overdue}.difference(asked)
+    wrong = {off.cell for off in hypothesis.off} | {stray.cell for stray in hypothesis.strays}
     if not (overdue or (old and old.cells & wrong)):
         return None
-    standing, wanted = reading.standing(), position.board()
+    standing, wanted = hypothesis.standing(), position.board()
     # With no other fix the right kind stands there, but it came as a turn that was none.
-    fixes = way_back(standing, wanted, sources(reading)) or tuple(
-        Fix("lift", it.cell, it.stone) for it in reading.strays
+    fixes = way_back(standing, wanted, sources(hypothesis)) or tuple(
+        Fix("lift", it.cell, it.stone) for it in hypothesis.strays
     )
     whole = None
     if is_turned(position.setup.platform, standing, wanted):
         whole = Message("fault.platform_turned")
-    elif not standing and sum(off.state == "knocked" for off in reading.off) >= CROWD:
+    elif not standing and sum(off.state == "knocked" for off in hypothesis.off) >= CROWD:
         whole = Message("fault.platform_off")
     in_hand = costs.HELD, costs.HELD_OR_TAKEN
-    innocent = {burden.cell for burden in leader.burdens if burden.cost in in_hand} - overdue
-    innocent |= {*asked, *(stray.origin or "" for stray in reading.strays if stray.cell in asked)}
-    new = Fault(leader.now, whole or _cause(reading, known), fixes, bool(whole), frozenset(wrong - innocent))
+    innocent = {
+        running_cost.cell for running_cost in leader.running_costs if running_cost.cost in in_hand
+    } - overdue
+    innocent |= {*asked, *(stray.origin or "" for stray in hypothesis.strays if stray.cell in asked)}
+    new = Fault(
+        leader.now, whole or _cause(hypothesis, known), fixes, bool(whole), frozenset(wrong - innocent)
+    )
     if old is None or overdue - old.cells or (whole and whole != old.cause):
         return new
     return new._replace(
@@ -68,48 +72,52 @@ def difference(
     return Fault(t, cause, fixes, whole, frozenset(fix.cell for fix in fixes))
 
 
-def trouble_since(reading: Reading, fault: Fault | None) -> float:
+def trouble_since(hypothesis: Hypothesis, fault: Fault | None) -> float:
     """From then on no turn counts, until the platform is right. An upset holds up earlier turns too."""
-    if any(off.state == "knocked" for off in reading.off):
+    if any(off.state == "knocked" for off in hypothesis.off):
         return -math.inf
-    amiss = [off.lifted for off in reading.off] + [stray.t for stray in reading.strays]
+    amiss = [off.lifted for off in hypothesis.off] + [stray.t for stray in hypothesis.strays]
     return min(amiss) - costs.TOGETHER if fault else math.inf
 
 
-def _cause(reading: Reading, known: Known) -> Message:
-    states = {off.state for off in reading.off}
+def _cause(hypothesis: Hypothesis, known: Known) -> Message:
+    states = {off.state for off in hypothesis.off}
     if "knocked" in states:
         return Message("fault.knocked")
-    if "unseen" in states or any(len(stray.company) > 1 for stray in reading.strays):
+    if "unseen" in states or any(len(stray.company) > 1 for stray in hypothesis.strays):
         return Message("fault.differs")
-    for stray in reading.strays:
-        if off := reading.off_from(stray.cell):
+    for stray in hypothesis.strays:
+        if off := hypothesis.off_from(stray.cell):
             return Message("fault.wrong_kind", cell=stray.cell, stone=off.stone)
-    if reading.last.due:
-        return _while_taking(reading)
-    return _about_stray(reading, reading.strays[0], known) if reading.strays else _about_missing(reading)
+    if hypothesis.last.due:
+        return _while_taking(hypothesis)
+    return (
+        _about_stray(hypothesis, hypothesis.strays[0], known)
+        if hypothesis.strays
+        else _about_missing(hypothesis)
+    )
 
 
-def _while_taking(reading: Reading) -> Message:
-    turn = reading.last
-    cell = next((off.cell for off in reading.off if off.cell not in turn.claim.removable), None)
-    if reading.strays and cell == turn.move.target:
+def _while_taking(hypothesis: Hypothesis) -> Message:
+    turn = hypothesis.last
+    cell = next((off.cell for off in hypothesis.off if off.cell not in turn.claim.removable), None)
+    if hypothesis.strays and cell == turn.move.target:
         return Message("fault.already_played", cell=cell)
-    if reading.strays or cell is None:
-        key = "fault.removal_first" if reading.strays else "fault.too_many_off"
+    if hypothesis.strays or cell is None:
+        key = "fault.removal_first" if hypothesis.strays else "fault.too_many_off"
         return Message(key, side=turn.position.turn, demand=demand(turn.claim))
     if reason := removal_objection(turn.position, turn.move.removing(), cell):
         return Message("fault.rule", why=reason)
     return Message("fault.computer_removes", cells=turn.claim.removable)
 
 
-def _about_stray(reading: Reading, stray: Landing, known: Known) -> Message:
-    last, position, side = reading.last, reading.last.after, reading.last.after.turn
+def _about_stray(hypothesis: Hypothesis, stray: Landing, known: Known) -> Message:
+    last, position, side = hypothesis.last, hypothesis.last.after, hypothesis.last.after.turn
     if (permitted := known.permitted_after(last)) is not None:
         return Message("fault.not_computers_move" if permitted else "fault.computer_thinking")
     if (stray.origin, stray.cell) == (last.move.target, last.move.origin):
         return Message("fault.already_played", cell=stray.origin)
-    press = reading.press_by(side) or reading.press_by(other(side))
+    press = hypothesis.press_by(side) or hypothesis.press_by(other(side))
     stone = None if stray.origin else stray.stone or (press and press.stone)
     if stone and press and press.side != side and not stray.stone:
         return Message("fault.named_out_of_turn", side=side, other_side=press.side)
@@ -119,14 +127,16 @@ def _about_stray(reading: Reading, stray: Landing, known: Known) -> Message:
         return Message("fault.rule", why=reason)
     if not (stray.origin or any(position.reserve(side).values())):
         return Message("fault.rule", why=Message("rule.reserve_empty", side=side))
-    if len(reading.strays) > 1:
+    if len(hypothesis.strays) > 1:
         return Message("fault.two_stones")
-    return Message("fault.stone_missing" if reading.in_hand() else "fault.differs")
+    return Message("fault.stone_missing" if hypothesis.in_hand() else "fault.differs")
 
 
-def _about_missing(reading: Reading) -> Message:
-    last, position, in_hand = reading.last, reading.last.after, held(reading)
-    off = min(reading.off, key=lambda off: (off.state == "held" and not is_lost(off, last), off is in_hand))
+def _about_missing(hypothesis: Hypothesis) -> Message:
+    last, position, in_hand = hypothesis.last, hypothesis.last.after, held(hypothesis)
+    off = min(
+        hypothesis.off, key=lambda off: (off.state == "held" and not is_lost(off, last), off is in_hand)
+    )
     if off.state != "held" or off is in_hand or is_lost(off, last):
         return Message("fault.unearned_removal", stone=off.stone, cell=off.cell)
     if off.cell == last.move.target:

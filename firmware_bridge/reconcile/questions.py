@@ -1,4 +1,4 @@
-"""What the board asks when close readings disagree about a landing, and what each answer rules out.
+"""What the board asks when close hypotheses disagree about a landing, and what each answer rules out.
 
 Traces of the first release hold an answer as its place among the options, so that order must stay.
 """
@@ -13,7 +13,7 @@ from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.acts import Key
 from firmware_bridge.reconcile.costs import Cost
 from firmware_bridge.reconcile.expectation import BACK, REMOVED, STRAY, Known, Role, Ruling, role_of
-from firmware_bridge.reconcile.reading import Doubt, Reading, Turn
+from firmware_bridge.reconcile.hypothesis import Doubt, Hypothesis, Turn
 from firmware_bridge.rules import Cell, Move, Position, Side, Stone, other
 
 
@@ -34,24 +34,26 @@ class Question(NamedTuple):
     side: Side
 
 
-def role(reading: Reading, key: Key, told: int) -> Role:
-    """What a reading makes of a landing, or of a lift, that came after the turns that were told."""
+def role(hypothesis: Hypothesis, key: Key, told: int) -> Role:
+    """What a hypothesis makes of a landing, or of a lift, that came after the turns that were told."""
     # Newest first: acts that nobody saw share one time, so a landing may have the key of an earlier removal.
-    for turn in reversed(reading.last.since(told)):
+    for turn in reversed(hypothesis.last.since(told)):
         if turn.landing.key == key:
             return turn.move.removing()
         if turn.landing.t == key[0] and key[1] in turn.move.removals:
             return REMOVED
-    return next((role_of(stray) for stray in reading.strays if stray.key == key), BACK)
+    return next((role_of(stray) for stray in hypothesis.strays if stray.key == key), BACK)
 
 
-def disputes(rivals: Sequence[Reading], told: int, known: Known) -> Iterator[Question]:
+def disputes(rivals: Sequence[Hypothesis], told: int, known: Known) -> Iterator[Question]:
     """A question for each landing in dispute, oldest first. The first rival is the leader."""
-    turns = [turn for reading in rivals for turn in reading.last.since(told)]
+    turns = [turn for hypothesis in rivals for turn in hypothesis.last.since(told)]
     for key in sorted({turn.landing.key for turn in turns}):
         plays = [turn for turn in turns if turn.landing.key == key]
-        roles = {role(reading, key, told) for reading in rivals}
-        doubts = [doubt for reading in rivals for doubt in reading.doubts if doubt.turn.landing.key == key]
+        roles = {role(hypothesis, key, told) for hypothesis in rivals}
+        doubts = [
+            doubt for hypothesis in rivals for doubt in hypothesis.doubts if doubt.turn.landing.key == key
+        ]
         leading = doubts and doubts[0] in rivals[0].doubts
         other_removal = len(roles) == 1 and not plays[0].due
         if doubts and doubts[0].why is costs.UNSURE_REMOVAL and (leading or other_removal):
@@ -64,7 +66,7 @@ def disputes(rivals: Sequence[Reading], told: int, known: Known) -> Iterator[Que
             )
 
 
-def due(asked: Question, rivals: Sequence[Reading], acted: float) -> float:
+def due(asked: Question, rivals: Sequence[Hypothesis], acted: float) -> float:
     """When waiting has failed to settle it. Never, if the leader calls the landing a fault."""
     astray = [any(stray.key == asked.key for stray in rival.strays) for rival in rivals]
     doubts = [doubt for rival in rivals for doubt in rival.doubts if doubt.cell in asked.cells]
@@ -81,7 +83,7 @@ def due(asked: Question, rivals: Sequence[Reading], acted: float) -> float:
 
 
 def _about_removed_stone(plays: list[Turn], roles: set[Role]) -> Question | None:
-    """If what one reading has placed is to another the stone that the turn before removed."""
+    """If what one hypothesis has placed is to another the stone that the turn before removed."""
     for turn in plays:
         key, cell, side = turn.landing.key, turn.landing.cell, turn.position.turn
         if not (turn.move.stone and turn.before):
@@ -105,7 +107,7 @@ def _about_landing(plays: list[Turn], roles: set[Role], turns: list[Turn], known
     key, side, played = plays[0].landing.key, plays[0].position.turn, {turn.move.removing() for turn in plays}
     moves, ignored = [move for move in roles if isinstance(move, Move)], plays[0].landing.unread
     moves.sort(key=lambda move: (move not in played, move.origin in ignored, bool(move.stone), str(move)))
-    # Where the same stone stayed, for the readings in which it was moved on from here.
+    # Where the same stone stayed, for the hypotheses in which it was moved on from here.
     later = [turn for turn in turns if turn.number == plays[0].number and turn.landing.t > key[0]]
     instead = {turn.move.removing() for turn in later if turn.move.piece == moves[0].piece}
     no, cells = (
@@ -149,8 +151,8 @@ def about_unwatched(position: Position, turns: Sequence[Move], t: float) -> Ques
 
 
 def _did(side: Side, phrases: Sequence[Message]) -> Message:
-    readings = reduce(lambda first, last: Message("question.landing.or", first=first, last=last), phrases)
-    return Message("question.landing", side=side, readings=readings)
+    hypotheses = reduce(lambda first, last: Message("question.landing.or", first=first, last=last), phrases)
+    return Message("question.landing", side=side, readings=hypotheses)
 
 
 def _choice(

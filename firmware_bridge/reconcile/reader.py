@@ -1,6 +1,6 @@
 """Reads the turns that the board watches, from one position on.
 
-acts in order -> beam of readings -> leader and rivals -> a verdict, and the status
+acts in order -> beam of hypotheses -> leader and rivals -> a verdict, and the status
 """
 
 import math
@@ -14,9 +14,9 @@ from firmware_bridge.reconcile.announcer import Announcer, removals_final
 from firmware_bridge.reconcile.beam import Beam, Weighed
 from firmware_bridge.reconcile.expectation import REMOVED, Expectation, Known, Ruling
 from firmware_bridge.reconcile.faults import Fault, standing_fault, trouble_since
+from firmware_bridge.reconcile.hypothesis import Hypothesis, Turn
 from firmware_bridge.reconcile.inbox import Inbox
 from firmware_bridge.reconcile.questions import Option, Question, role
-from firmware_bridge.reconcile.reading import Reading, Turn
 from firmware_bridge.reconcile.second_thoughts import is_too_late
 from firmware_bridge.reconcile.turns import start
 from firmware_bridge.reconcile.verdicts import (
@@ -36,7 +36,7 @@ LONG_AGO = -10.0
 
 
 class Account(NamedTuple):
-    """How a live reading gets from the announced game to a position."""
+    """How a live hypothesis gets from the announced game to a position."""
 
     taken_back: int
     turns: tuple[Move, ...]
@@ -46,7 +46,7 @@ class Account(NamedTuple):
 class Reader:
     def __init__(self, expected: Expectation, unfinished: Move | None = None) -> None:
         root, self.known = Turn(expected.position), Known(expected)
-        self.leader = Reading(root)
+        self.leader = Hypothesis(root)
         if unfinished:
             landing = Landing(LONG_AGO, unfinished.target, unread=expected.ignored)
             self.leader = next(start(self.leader, unfinished, landing, None, self.known))
@@ -68,25 +68,25 @@ class Reader:
         """Whether a stone has landed whose turn is not announced yet."""
         return self.leader.last.number > self._announcer.told.number
 
-    def as_seen(self, now: float) -> Reading:
+    def as_seen(self, now: float) -> Hypothesis:
         """The leader once every act is read. The stones that an unannounced turn removes are merely off."""
         self.beam.work()
-        leader = self._announcer.rivals(self.beam.ranked(now))[0].reading
+        leader = self._announcer.rivals(self.beam.ranked(now))[0].hypothesis
         return leader.reopened() if leader.last.number > self._announcer.told.number else leader
 
     def accounts(self, now: float) -> Iterator[Account]:
-        for reading in (self.leader, *(it.reading for it in self.beam.ranked(now))):
-            if not reading.last.due:
-                shared = self._announcer.parting(reading).number
-                turns = tuple(turn.move for turn in reading.last.since(shared))
-                yield Account(self._announcer.told.number - shared, turns, reading.last.after)
+        for hypothesis in (self.leader, *(it.hypothesis for it in self.beam.ranked(now))):
+            if not hypothesis.last.due:
+                shared = self._announcer.parting(hypothesis).number
+                turns = tuple(turn.move for turn in hypothesis.last.since(shared))
+                yield Account(self._announcer.told.number - shared, turns, hypothesis.last.after)
 
     def disputes(self, now: float, margin: int, turns_back: int) -> list[Question]:
-        """What could be asked, if readings this far behind the leader and announced turns counted too."""
+        """What could be asked, if hypotheses this far behind the leader and announced turns counted too."""
         self.beam.work()
         ranked, told = self.beam.ranked(now), self._announcer.told.number
         near = [it for it in ranked if it.cost <= ranked[0].cost + margin]
-        rivals = [it.reading for it in (near if turns_back else self._announcer.rivals(ranked, margin))]
+        rivals = [it.hypothesis for it in (near if turns_back else self._announcer.rivals(ranked, margin))]
         return list(questions.disputes(rivals, told - turns_back, self.known))
 
     def is_settled(self, now: float, quiet_for: float) -> bool:
@@ -96,7 +96,7 @@ class Reader:
             return False
         if quiet_for <= (-LONG_AGO if leader.last.removed else costs.RENAME_FOR):
             return False
-        others = (it.reading for it in self.beam.ranked(now))
+        others = (it.hypothesis for it in self.beam.ranked(now))
         return all(it.strays or it.off or it.last.key == leader.last.key for it in others)
 
     def keep_last_turn_open(self, now: float) -> None:
@@ -154,23 +154,23 @@ class Reader:
         """The next verdicts, or else the status. If `hurried`, no removed stone gets time to come back."""
         announcer, ranked = self._announcer, self.beam.ranked(now)
         rivals = announcer.rivals(ranked)
-        leader, readings = rivals[0], [rival.reading for rival in rivals]
-        self.leader, self.next_look = leader.reading, math.inf
+        leader, hypotheses = rivals[0], [rival.hypothesis for rival in rivals]
+        self.leader, self.next_look = leader.hypothesis, math.inf
         if self._only_lifts or self.is_done_with_last_turn(now):
             return Status()
-        dispute = next(questions.disputes(readings, announcer.told.number, self.known), None)
+        dispute = next(questions.disputes(hypotheses, announcer.told.number, self.known), None)
         if not dispute:  # Rivals hold a turn up only if an answer could part them.
-            readings = readings[:1]
+            hypotheses = hypotheses[:1]
         question, due = dispute, math.inf
         asked = before.question and dispute and before.question.key == dispute.key
-        if dispute and (not asked or any(reading.stuck for reading in readings)):
-            due = questions.due(dispute, readings, acted_at)
+        if dispute and (not asked or any(hypothesis.stuck for hypothesis in hypotheses)):
+            due = questions.due(dispute, hypotheses, acted_at)
             question = dispute if now >= due else None
         fault: Fault | None = None
         if self.leader.strays or self.open_until == math.inf:
             fault = standing_fault(leader, self.known, before.fault, question.cells if question else ())
         trouble, until = trouble_since(self.leader, fault), math.inf if hurried else now
-        if verdict := announcer.correction(self.leader) or announcer.progress(readings, until, trouble):
+        if verdict := announcer.correction(self.leader) or announcer.progress(hypotheses, until, trouble):
             return self._said(verdict)
         announcer.correcting = False
         if before.fault and not fault:  # Players who put a fault right bear the leader out.
@@ -190,7 +190,7 @@ class Reader:
             return [verdict]
         if isinstance(verdict, Finished):
             self.beam.keep(self._announcer.is_worth_keeping)
-            # There may have been no room for all their readings, unless an answer has just made it.
+            # There may have been no room for all their hypotheses, unless an answer has just made it.
             key, move = told.landing.key, told.move.removing()
             if len(self.leader.doubts) > 1 and not self.known.vouches(key, move):
                 self._rule(key, Ruling(move))
@@ -202,4 +202,4 @@ class Reader:
 
 
 def _obeys(known: Known, key: Key, since: int, alive: Weighed) -> bool:
-    return known.permits(key, role(alive.reading, key, since))
+    return known.permits(key, role(alive.hypothesis, key, since))

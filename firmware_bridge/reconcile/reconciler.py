@@ -84,7 +84,7 @@ class Reconciler:
             )
         return self._snapshot
 
-    def readings(self) -> list[Weighed]:
+    def hypotheses(self) -> list[Weighed]:
         """All that are alive, cheapest first."""
         return self.reader.beam.ranked(self._clock)
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from firmware_bridge.message import Message
 from firmware_bridge.reconcile.acts import Act, Landing, Press
 from firmware_bridge.reconcile.beam import Beam
-from firmware_bridge.reconcile.burdens import held, may_be_moved_on
 from firmware_bridge.reconcile.expectation import Known
 from firmware_bridge.reconcile.faults import Fault
+from firmware_bridge.reconcile.hypothesis import Hypothesis, Turn
 from firmware_bridge.reconcile.questions import Question
-from firmware_bridge.reconcile.reading import Reading, Turn
+from firmware_bridge.reconcile.running_costs import held, may_be_moved_on
 from firmware_bridge.reconcile.way_back import Fix
 from firmware_bridge.rules import Cell, Claim, Move
 from firmware_bridge.rules.objections import landing_objection
@@ -70,9 +70,9 @@ class Status(NamedTuple):
         return self.claim.due - len(self.removed) if self.claim else 0
 
 
-def status_of(reading: Reading, coded: Turn | None, leaving: Collection[Cell], known: Known) -> Status:
-    turn = coded and reading.last.back_to(coded.number)
-    lifted = [off for off in reading.off if off.state in ("held", "sunk")] if turn and turn.due else []
+def status_of(hypothesis: Hypothesis, coded: Turn | None, leaving: Collection[Cell], known: Known) -> Status:
+    turn = coded and hypothesis.last.back_to(coded.number)
+    lifted = [off for off in hypothesis.off if off.state in ("held", "sunk")] if turn and turn.due else []
     return Status(
         turn.claim if turn else None,
         turn.move.removals if turn else (),
@@ -81,30 +81,41 @@ def status_of(reading: Reading, coded: Turn | None, leaving: Collection[Cell], k
             for it in lifted
             if turn and not (it.cell in turn.claim.removable or may_be_moved_on(it, turn))
         ),
-        _steps(reading, leaving, known),
-        next(iter(reading.unnamed()), None),
+        _steps(hypothesis, leaving, known),
+        next(iter(hypothesis.unnamed()), None),
     )
 
 
-def foreseen(reading: Reading, acts: Sequence[Act], told: Turn, known: Known) -> tuple[Cell, ...]:
+def foreseen(hypothesis: Hypothesis, acts: Sequence[Act], told: Turn, known: Known) -> tuple[Cell, ...]:
     """The cells of a code that is not announced yet, and would lead once these acts were read."""
     if landings := [act for act in acts if isinstance(act, Landing) and not act.tapped]:
         if any(landing.unseen or known.distrusts(landing.cell) for landing in landings):
             return ()
-        beam = Beam(reading, known)
+        beam = Beam(hypothesis, known)
         beam.unread.extend(acts)
         beam.work()
-        reading = beam.ranked(acts[-1].t)[0].reading
-    last = reading.last
+        hypothesis = beam.ranked(acts[-1].t)[0].hypothesis
+    last = hypothesis.last
     new = last.number >= told.number and last.landing.t > told.landing.t
-    return last.claim.cells if new and not (reading.doubts or reading.off_from(last.move.target)) else ()
+    return (
+        last.claim.cells if new and not (hypothesis.doubts or hypothesis.off_from(last.move.target)) else ()
+    )
 
 
-def _steps(reading: Reading, leaving: Collection[Cell], known: Known) -> tuple[Cell, ...]:
+def _steps(hypothesis: Hypothesis, leaving: Collection[Cell], known: Known) -> tuple[Cell, ...]:
     """Where the stone in the hand may go. One that has only begun to move is enough."""
-    position, permitted, in_hand = reading.last.after, known.permitted_after(reading.last), held(reading)
+    position, permitted, in_hand = (
+        hypothesis.last.after,
+        known.permitted_after(hypothesis.last),
+        held(hypothesis),
+    )
     origin = in_hand.cell if in_hand else next(iter(leaving)) if len(leaving) == 1 else None
-    if not origin or reading.last.due or reading.strays or any(off.state == "knocked" for off in reading.off):
+    if (
+        not origin
+        or hypothesis.last.due
+        or hypothesis.strays
+        or any(off.state == "knocked" for off in hypothesis.off)
+    ):
         return ()
     steps = [Move(None, origin, cell) for cell in position.setup.reach[origin]]
     allowed = steps if permitted is None else [move.removing() for move in permitted]

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.acts import Act, Landing, Lift, Press
-from firmware_bridge.reconcile.reading import Reading
+from firmware_bridge.reconcile.hypothesis import Hypothesis
 from firmware_bridge.rules import Cell, Platform, Position, Side, Stone
 from firmware_bridge.rules.platform import coordinates
 
@@ -46,10 +46,12 @@ def way_back(standing: Standing, wanted: Standing, sources: Mapping[Cell, str | 
     return (*lifts, *(Fix("put", cell, wanted[cell], found.get(cell)) for cell in missing))
 
 
-def sources(reading: Reading) -> dict[Cell, str | None]:
+def sources(hypothesis: Hypothesis) -> dict[Cell, str | None]:
     """Where each stone off is thought to be."""
-    sunk: dict[Cell, str | None] = {off.cell: CHAMBER if off.state == "sunk" else None for off in reading.off}
-    return sunk | {stray.origin: stray.cell for stray in reading.strays if stray.origin}
+    sunk: dict[Cell, str | None] = {
+        off.cell: CHAMBER if off.state == "sunk" else None for off in hypothesis.off
+    }
+    return sunk | {stray.origin: stray.cell for stray in hypothesis.strays if stray.origin}
 
 
 def is_turned(platform: Platform, standing: Standing, wanted: Standing) -> bool:

@@ -1,4 +1,4 @@
-"""Where a board's files are, and writing them. Root writes beside the settings, and the service in its data."""
+"""Where a board's files are, and writing them. Root writes beside the settings, the service in its data."""
 
 import tempfile
 from pathlib import Path

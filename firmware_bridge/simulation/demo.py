@@ -11,14 +11,14 @@ import msgspec
 
 from firmware_bridge.builds.common.board import Board, Wiring
 from firmware_bridge.daemon.live_table import LiveTable
-from firmware_bridge.daemon.sources import Source, Survey
+from firmware_bridge.daemon.sources import LoadedSettings, Source
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.rules import GOLD, Cell, Setup, Stone
 from firmware_bridge.simulation.hands import Autoplay, simulated_board
 from firmware_bridge.simulation.magnet_board import PRESS_SECONDS
 from firmware_bridge.simulation.magnets import STRONG
 from firmware_bridge.table.commands import require_game
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 from hw.interfaces import BUTTONS, Concerns, Measurement, Sensors
 from hw.tones import Note
 
@@ -112,12 +112,12 @@ class Simulation:
                 self._act_unwatched(body, answer)
         return answer
 
-    def restore(self, sitting: Sitting) -> None:
+    def restore(self, saved_state: SavedState) -> None:
         """Puts the stones where the table has them, as if they had stood there all through the restart."""
-        position = sitting.on_show.game.position
-        if sitting.unfinished:
-            position = position.after(sitting.unfinished.removing())
-        kept = sitting.practice or sitting.way_back
+        position = saved_state.on_show.game.position
+        if saved_state.unfinished:
+            position = position.after(saved_state.unfinished.removing())
+        kept = saved_state.practice or saved_state.way_back
         for cell, stone in kept.standing if kept else position.board().items():
             self.hardware.put(self._channel[cell], stone or GOLD, now=-1.0)
         self._show()
@@ -200,19 +200,19 @@ class Simulation:
 class Demo(Source):
     """A simulated board that needs no set-up."""
 
-    def __init__(self, survey: Survey, simulate: Callable[[], Simulation]) -> None:
-        self._survey = survey
+    def __init__(self, loaded: LoadedSettings, simulate: Callable[[], Simulation]) -> None:
+        self._loaded = loaded
         self._simulate = simulate
 
     def extend(self, table: LiveTable) -> None:
         self._page = table
 
-    def survey(self) -> Survey:
-        return self._survey
+    def loaded(self) -> LoadedSettings:
+        return self._loaded
 
-    def open_board(self, survey: Survey, sitting: Sitting) -> Board:
+    def open_board(self, loaded: LoadedSettings, saved_state: SavedState) -> Board:
         simulation = self._simulate()
-        simulation.restore(sitting)
+        simulation.restore(saved_state)
         simulation.join(self._page)
         simulation.open()
         return simulation.board

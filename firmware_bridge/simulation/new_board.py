@@ -12,7 +12,7 @@ from firmware_bridge.builds.matrix import MatrixBuild
 from firmware_bridge.builds.pico import PicoBuild
 from firmware_bridge.daemon.board_files import BoardFiles
 from firmware_bridge.daemon.live_table import LiveTable
-from firmware_bridge.daemon.sources import Survey
+from firmware_bridge.daemon.sources import LoadedSettings
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Setup
 from firmware_bridge.settings.calibration import calibration_in_force
@@ -21,7 +21,7 @@ from firmware_bridge.settings.schema import Settings, WebKeys
 from firmware_bridge.settings.template import settings_text
 from firmware_bridge.simulation.demo import Simulation
 from firmware_bridge.simulation.miswired import MISHAPS, Loom
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 
 _SHARES = 1.05, 0.95, 0.94, 1.06, 0.97
 """The maker calibrates with one stone of each kind, and none of them has quite the usual strength."""
@@ -90,13 +90,13 @@ class NewBoard(BoardFiles):
         if self.simulation:
             self.simulation.join(table)
 
-    def survey(self) -> Survey:
-        survey = super().survey()
-        if survey.house and ((wooden := self._set_for(survey.house)) != self._set or not self.simulation):
+    def loaded(self) -> LoadedSettings:
+        loaded = super().loaded()
+        if loaded.house and ((wooden := self._set_for(loaded.house)) != self._set or not self.simulation):
             self._set, self._played, self.simulation = wooden, False, self._simulate(wooden)
-        if survey.settings and not calibration_in_force(survey.settings):
-            return replace(survey, calibration=None)  # Even switches are not wired in the usual order here.
-        return survey
+        if loaded.settings and not calibration_in_force(loaded.settings):
+            return replace(loaded, calibration=None)  # Even switches are not wired in the usual order here.
+        return loaded
 
     def build(self, settings: Settings) -> Build[Any]:
         assert self.simulation
@@ -104,10 +104,10 @@ class NewBoard(BoardFiles):
         build.simulation = self.simulation
         return build
 
-    def open_board(self, survey: Survey, sitting: Sitting) -> Board:
-        board = super().open_board(survey, sitting)
+    def open_board(self, loaded: LoadedSettings, saved_state: SavedState) -> Board:
+        board = super().open_board(loaded, saved_state)
         if self.simulation and not (self._played or self.simulation.hardware.stones):
-            self.simulation.restore(sitting)
+            self.simulation.restore(saved_state)
         self._played = True
         return board
 

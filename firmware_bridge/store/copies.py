@@ -15,7 +15,7 @@ from firmware_bridge.store.database import Database, blank, connect, has_tables,
 from firmware_bridge.store.errors import DamagedError, DiskError
 from firmware_bridge.store.rows import StoredGame
 from firmware_bridge.store.salvage import salvage
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 
 _REPLAYED = 500
 """Of a backup's games. All would take a Pi minutes, and turns are checked again whenever they are read."""
@@ -40,8 +40,10 @@ class Copy(NamedTuple):
     def games(self) -> int:
         return int(self.connection.execute("SELECT count(DISTINCT game) FROM turns").fetchone()[0])
 
-    def add(self, games: Mapping[int, StoredGame], sitting: Sitting | None, notes: dict[str, str]) -> None:
-        rows.write_changes(self.connection, games, sitting, notes, saves=0)
+    def add(
+        self, games: Mapping[int, StoredGame], saved_state: SavedState | None, notes: dict[str, str]
+    ) -> None:
+        rows.write_changes(self.connection, games, saved_state, notes, saves=0)
 
     def note(self, name: str, value: object) -> None:
         self.add({}, None, {name: msgspec.json.encode(value).decode()})
@@ -67,7 +69,7 @@ class Copy(NamedTuple):
             )
             rows.read_notes(connection)
             rows.read_saves(connection)
-            rows.read_sitting(connection)
+            rows.read_saved_state(connection)
             connection.execute("VACUUM")
         return len(damaged)
 
@@ -153,7 +155,7 @@ def _rows_of(source: sqlite3.Connection) -> sqlite3.Connection:
                 f"INSERT INTO {table} VALUES ({places})", source.execute(f"SELECT * FROM {table}")
             )
     schema.migrate(target)
-    rows.read_sitting(target)
+    rows.read_saved_state(target)
     return target
 
 

@@ -15,8 +15,8 @@ from firmware_bridge.message import Message
 from firmware_bridge.rules import SIDES, Side, other
 from firmware_bridge.store import rows
 from firmware_bridge.store.errors import DamagedError
+from firmware_bridge.table.saved_state import Plan, Player, SavedState, SeatedGame, name_key
 from firmware_bridge.table.seating import seat
-from firmware_bridge.table.sitting import Plan, Player, SeatedGame, Sitting, name_key
 
 _UNTRACEABLE = 2**30
 """From here on are the numbers of guests of older releases, whose seat has since been given a name."""
@@ -28,9 +28,9 @@ class Claim(NamedTuple):
     name: str
 
 
-def claims(sitting: Sitting | None) -> set[Claim]:
+def claims(saved_state: SavedState | None) -> set[Claim]:
     """The names that have been typed for unnamed seats."""
-    games = (sitting.current, sitting.earlier) if sitting else ()
+    games = (saved_state.current, saved_state.earlier) if saved_state else ()
     return {
         Claim(seated.series, player.guest, player.name)
         for seated in filter(None, games)
@@ -53,11 +53,14 @@ def grant(connection: sqlite3.Connection, claim: Claim) -> None:
             rows.write_seats(connection, named)
 
 
-def names(connection: sqlite3.Connection, sitting: Sitting | None) -> list[str]:
+def names(connection: sqlite3.Connection, saved_state: SavedState | None) -> list[str]:
     """Everybody's latest spelling. Whoever played last comes first."""
     played = connection.execute("SELECT name FROM players GROUP BY name ORDER BY max(game) DESC, name")
     spellings: dict[str, str] = {}
-    for name in (*(player.name for player in (sitting.everyone if sitting else ())), *(n for (n,) in played)):
+    for name in (
+        *(player.name for player in (saved_state.everyone if saved_state else ())),
+        *(n for (n,) in played),
+    ):
         if name and isinstance(name, str):
             spellings.setdefault(name_key(name), name)
     return list(spellings.values())
@@ -83,9 +86,9 @@ def rename(connection: sqlite3.Connection, old: str, new: str) -> None:
     met: dict[int, set[str]] = {}
     for seated in _every_game(connection):
         met.setdefault(seated.series, set()).update(both & {player.who for player in seated.everyone})
-    sitting = rows.read_sitting(connection)
-    if sitting and len(both) > 1:
-        for pair in ([sitting.current.person(side) for side in SIDES], sitting.plan.people or ()):
+    saved_state = rows.read_saved_state(connection)
+    if saved_state and len(both) > 1:
+        for pair in ([saved_state.current.person(side) for side in SIDES], saved_state.plan.people or ()):
             if {player.who for player in pair} == both:
                 raise BridgeError(Message("refused.two_people"))
     _change_everywhere(connection, change)
@@ -99,11 +102,11 @@ def forget(connection: sqlite3.Connection, name: str) -> None:
     lowest = min(
         (player.guest for seated in _every_game(connection) for player in seated.everyone), default=0
     )
-    if sitting := rows.read_sitting(connection):
-        if any(player.who == who for player in sitting.plan.people or ()):
-            sitting = replace(sitting, plan=replace(sitting.plan, people=None))
-        seats: dict[Side, str] = {side: "" for side in SIDES if sitting.current.person(side).who == who}
-        _write_table(connection, seat(sitting, seats) if seats else sitting)
+    if saved_state := rows.read_saved_state(connection):
+        if any(player.who == who for player in saved_state.plan.people or ()):
+            saved_state = replace(saved_state, plan=replace(saved_state.plan, people=None))
+        seats: dict[Side, str] = {side: "" for side in SIDES if saved_state.current.person(side).who == who}
+        _write_table(connection, seat(saved_state, seats) if seats else saved_state)
     for (number,) in connection.execute("SELECT number FROM games").fetchall():
         if not _seats(connection, number):
             rows.delete_game(connection, number)  # History cannot show it, and it may hold the name.
@@ -113,29 +116,29 @@ def forget(connection: sqlite3.Connection, name: str) -> None:
 
 def delete(connection: sqlite3.Connection, number: int) -> None:
     """A past game. The later ones of its series lose its points."""
-    sitting, seated = rows.read_sitting(connection), _seats(connection, number)
-    if sitting and sitting.earlier and sitting.earlier.number == number:
-        plan = Plan() if sitting.previous else sitting.plan
-        _write_table(connection, replace(sitting, previous=None, tidied_away=None, plan=plan, redo=()))
+    saved_state, seated = rows.read_saved_state(connection), _seats(connection, number)
+    if saved_state and saved_state.earlier and saved_state.earlier.number == number:
+        plan = Plan() if saved_state.previous else saved_state.plan
+        _write_table(connection, replace(saved_state, previous=None, tidied_away=None, plan=plan, redo=()))
     if seated and seated.game.result and seated.game.result.points:
         _work_out_points(connection, seated.series, without=number)
     rows.delete_game(connection, number)
 
 
 def _change_everywhere(connection: sqlite3.Connection, change: Callable[[Player], Player]) -> None:
-    sitting = rows.read_sitting(connection)
+    saved_state = rows.read_saved_state(connection)
     for (series,) in connection.execute("SELECT DISTINCT series FROM games").fetchall():
         for seated in _series(connection, series):
             if (changed := seated.with_each(change)) != seated:
                 rows.write_seats(connection, changed)
-    if sitting:
-        _write_table(connection, sitting.with_each(change))
+    if saved_state:
+        _write_table(connection, saved_state.with_each(change))
 
 
-def _write_table(connection: sqlite3.Connection, sitting: Sitting) -> None:
-    for seated in filter(None, (sitting.current, sitting.earlier)):
+def _write_table(connection: sqlite3.Connection, saved_state: SavedState) -> None:
+    for seated in filter(None, (saved_state.current, saved_state.earlier)):
         rows.write_seats(connection, seated)
-    rows.write_sitting(connection, sitting, saves=0)
+    rows.write_saved_state(connection, saved_state, saves=0)
 
 
 def _work_out_points(connection: sqlite3.Connection, series: int, without: int | None = None) -> None:

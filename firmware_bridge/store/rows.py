@@ -1,4 +1,4 @@
-"""Games and the sitting, to rows and back."""
+"""Games and the saved state, to rows and back."""
 
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping
@@ -13,7 +13,7 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import GOLD, SIDES, Game, Move, Result, Setup, other
 from firmware_bridge.rules.set_position import supply
 from firmware_bridge.store.errors import DamagedError
-from firmware_bridge.table.sitting import Count, Player, Preferences, SeatedGame, Sitting, Word
+from firmware_bridge.table.saved_state import Count, Player, Preferences, SavedState, SeatedGame, Word
 
 _SETUP_COLUMNS = ("platform", "east", "west", "steps")
 _SEATED_COLUMNS = ("game", "number", "series", "east", "west")
@@ -30,15 +30,15 @@ class StoredGame:
 def write_changes(
     connection: sqlite3.Connection,
     games: Mapping[int, StoredGame],
-    sitting: Sitting | None,
+    saved_state: SavedState | None,
     notes: dict[str, str],
     saves: int,
 ) -> None:
     for stored in games.values():
         write_game(connection, stored)
-    if sitting:
-        write_sitting(connection, sitting, saves)
-        on_table = sitting.current.number, sitting.earlier and sitting.earlier.number
+    if saved_state:
+        write_saved_state(connection, saved_state, saves)
+        on_table = saved_state.current.number, saved_state.earlier and saved_state.earlier.number
         for number, stored in games.items():
             if number not in on_table and not stored.seated.game.moves:
                 delete_game(connection, number)
@@ -97,23 +97,23 @@ def _write_players(connection: sqlite3.Connection, seated: SeatedGame) -> None:
     )
 
 
-def write_sitting(connection: sqlite3.Connection, sitting: Sitting, saves: int) -> None:
+def write_saved_state(connection: sqlite3.Connection, saved_state: SavedState, saves: int) -> None:
     """Its games must have been written. One that leaves the table without a turn played is dropped."""
     before = connection.execute("SELECT current_game, previous_game FROM sitting").fetchone() or ()
-    on_table = sitting.current.number, sitting.earlier and sitting.earlier.number
+    on_table = saved_state.current.number, saved_state.earlier and saved_state.earlier.number
     connection.execute("DELETE FROM sitting")
     connection.execute(
         "INSERT INTO sitting VALUES (1, :current, :previous, :unfinished, :brightness, :computer, :level, "
         ":beginner, :extra, :saves)",
-        asdict(sitting.preferences)
+        asdict(saved_state.preferences)
         | {
             "current": on_table[0],
             "previous": on_table[1],
-            "unfinished": sitting.unfinished and str(sitting.unfinished),
+            "unfinished": saved_state.unfinished and str(saved_state.unfinished),
             "extra": extra_json(
-                sitting,
+                saved_state,
                 ("current", "previous", "tidied_away", "unfinished", "preferences"),
-                preferences=sitting.preferences,
+                preferences=saved_state.preferences,
             ),
             "saves": saves,
         },
@@ -129,13 +129,13 @@ def delete_game(connection: sqlite3.Connection, number: int) -> None:
     connection.execute("DELETE FROM games WHERE number = ?", (number,))
 
 
-def read_sitting(connection: sqlite3.Connection) -> Sitting | None:
+def read_saved_state(connection: sqlite3.Connection) -> SavedState | None:
     row = connection.execute("SELECT * FROM sitting").fetchone()
     if row is None:
         if connection.execute("SELECT 1 FROM games").fetchone():
             raise DamagedError("it does not say which game is on the table")
         return None
-    with _checked("the sitting"):
+    with _checked("the saved state"):
         current, previous = (read_game(connection, row[key]) for key in ("current_game", "previous_game"))
         if not current or current.seated.game.result or (row["previous_game"] and not previous):
             raise BridgeError("the game on the table is missing")
@@ -148,13 +148,15 @@ def read_sitting(connection: sqlite3.Connection) -> Sitting | None:
         preferences = msgspec.convert(extra.pop("preferences", {}) | dict(row), Preferences, strict=False)
         if previous and not (previous.seated.game.moves and previous.seated.number < current.seated.number):
             raise BridgeError("the previous game cannot have come before it")
-        sitting = Sitting(current.seated, None, unfinished, preferences, **extra_fields(Sitting, extra))
-        return sitting.following(previous.seated if previous else None).checked()
+        saved_state = SavedState(
+            current.seated, None, unfinished, preferences, **extra_fields(SavedState, extra)
+        )
+        return saved_state.following(previous.seated if previous else None).checked()
 
 
 def read_saves(connection: sqlite3.Connection) -> int:
-    """How often the sitting has been written."""
-    with _checked("the sitting"):
+    """How often the saved state has been written."""
+    with _checked("the saved state"):
         return _whole(dict(connection.execute("SELECT * FROM sitting").fetchone() or {}).get("saves", 0))
 
 

@@ -9,7 +9,7 @@ from firmware_bridge.store import rows
 from firmware_bridge.store.database import plain_errors
 from firmware_bridge.store.errors import DamagedError, DiskError
 from firmware_bridge.store.rows import StoredGame
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 
 _LONGEST_GAP = 2000
 """A page holds about 50 games. After this many numbers in a row that fail, the rest is taken as lost."""
@@ -49,8 +49,10 @@ def each_game(
                 yield found
 
 
-def salvage(connection: sqlite3.Connection) -> tuple[dict[int, StoredGame], Sitting | None, dict[str, str]]:
-    """The games that can be read, a sitting that goes on from the newest of them, and the notes."""
+def salvage(
+    connection: sqlite3.Connection,
+) -> tuple[dict[int, StoredGame], SavedState | None, dict[str, str]]:
+    """The games that can be read, a saved state that goes on from the newest of them, and the notes."""
     games: dict[int, StoredGame] = {}
     notes: dict[str, str] = {}
     newest_is_whole = False
@@ -68,4 +70,4 @@ def salvage(connection: sqlite3.Connection) -> tuple[dict[int, StoredGame], Sitt
     if current.game.result or not newest_is_whole:
         current = current.followed_by(current.game.setup)
         games[current.number] = StoredGame(current, newest.played_at)
-    return games, Sitting(current), notes
+    return games, SavedState(current), notes

@@ -1,4 +1,4 @@
-"""Keeps the sitting and every game played, and holds in memory whatever the disk has not taken yet."""
+"""Keeps the saved state and every game played, and holds in memory whatever the disk has not taken yet."""
 
 import os
 import sqlite3
@@ -21,7 +21,7 @@ from firmware_bridge.store.errors import DamagedError, DiskError
 from firmware_bridge.store.rows import StoredGame
 from firmware_bridge.store.salvage import each_game, salvage
 from firmware_bridge.store.tally import Tally
-from firmware_bridge.table.sitting import SeatedGame, Sitting
+from firmware_bridge.table.saved_state import SavedState, SeatedGame
 from firmware_bridge.wording import sentence
 
 DATABASE_NAME = "games.db"
@@ -43,10 +43,10 @@ class Store:
         self._unsaved: dict[int, StoredGame] = {}
         self._notes: dict[str, str] = {}
         self._saved_notes: dict[str, str] = {}
-        self._saved: Sitting | None = None
+        self._saved: SavedState | None = None
         self._saves = 0
         self._damaged = False
-        self.sitting: Sitting | None = None
+        self.saved_state: SavedState | None = None
         """The one last staged, or else the one found on the disk."""
         self.notice: str | None = None
         """What the players should know about damage, until the next start."""
@@ -58,18 +58,18 @@ class Store:
             os.close(self._claim)
             raise
 
-    def stage(self, sitting: Sitting) -> None:
+    def stage(self, saved_state: SavedState) -> None:
         """Notes what the next `flush` is to write. It never waits for the disk."""
         now = _timestamp()
         with self._lock:
-            known = _games_of(self.sitting)
-            games, last = _games_of(sitting), self.sitting
+            known = _games_of(self.saved_state)
+            games, last = _games_of(saved_state), self.saved_state
             if last and last.current.number < games[0].number:  # Other settings have pushed it off the table.
                 games.append(last.kept_result.filed())
             for seated in games:
                 if seated not in known:
                     self._unsaved[seated.number] = StoredGame(seated, now)
-            self.sitting = sitting
+            self.saved_state = saved_state
         self.on_staged()
 
     def keep(self, name: str, value: object) -> None:
@@ -104,9 +104,9 @@ class Store:
         with self._flushing:
             copy = Copy(blank(), whole=False) if self._damaged else copy_of(self._database)
             with self._lock:
-                sitting, unsaved, notes = self.sitting, dict(self._unsaved), self._notes
-        copy.add(_with_games_of(sitting, unsaved) if not copy.whole else unsaved, sitting, notes)
-        for claim in people.claims(sitting) - people.claims(self._saved):
+                saved_state, unsaved, notes = self.saved_state, dict(self._unsaved), self._notes
+        copy.add(_with_games_of(saved_state, unsaved) if not copy.whole else unsaved, saved_state, notes)
+        for claim in people.claims(saved_state) - people.claims(self._saved):
             people.grant(copy.connection, claim)
         return copy
 
@@ -125,7 +125,7 @@ class Store:
     def names(self) -> list[str]:
         """Of everybody who has played, or has a seat."""
         with self._database.reading() as connection:
-            return people.names(connection, self.sitting)
+            return people.names(connection, self.saved_state)
 
     def require_one_person(self, name: str, another: str) -> None:
         with self._database.reading() as connection:
@@ -156,10 +156,12 @@ class Store:
         Those that cannot be read are left out, with a notice.
         """
         with self._lock:
-            sitting, unsaved = self.sitting, dict(self._unsaved)
-        if sitting is None:
+            saved_state, unsaved = self.saved_state, dict(self._unsaved)
+        if saved_state is None:
             return []
-        below = sitting.current.number if before is None else max(0, min(before, sitting.current.number))
+        below = (
+            saved_state.current.number if before is None else max(0, min(before, saved_state.current.number))
+        )
         games = [
             rows.summary_of(stored)
             for number, stored in unsaved.items()
@@ -200,7 +202,7 @@ class Store:
             self._checkpoint()
 
     def _load_from(self, connection: sqlite3.Connection) -> None:
-        self.sitting = self._saved = rows.read_sitting(connection)
+        self.saved_state = self._saved = rows.read_saved_state(connection)
         self._saves = rows.read_saves(connection)
         with suppress(DamagedError), plain_errors():
             self._notes = self._saved_notes = rows.read_notes(connection)
@@ -226,21 +228,21 @@ class Store:
         if self._damaged:
             self._start_afresh()
         with self._lock:
-            sitting, unsaved, notes = self.sitting, dict(self._unsaved), self._notes
-        if sitting == self._saved and not unsaved and notes == self._saved_notes:
+            saved_state, unsaved, notes = self.saved_state, dict(self._unsaved), self._notes
+        if saved_state == self._saved and not unsaved and notes == self._saved_notes:
             return
         with self._database.writing() as connection:
             new_notes = dict(notes.items() - self._saved_notes.items())
-            rows.write_changes(connection, unsaved, sitting, new_notes, self._saves + 1)
-            for claim in people.claims(sitting) - people.claims(self._saved):
+            rows.write_changes(connection, unsaved, saved_state, new_notes, self._saves + 1)
+            for claim in people.claims(saved_state) - people.claims(self._saved):
                 people.grant(connection, claim)
-        before, self._saved, self._saved_notes = self._saved, sitting, notes
+        before, self._saved, self._saved_notes = self._saved, saved_state, notes
         with self._lock:
             self._unsaved = {n: stored for n, stored in self._unsaved.items() if stored is not unsaved.get(n)}
-        if sitting:
+        if saved_state:
             self._saves += 1
             self._tally.write(self._saves)
-            if not before or before.current.number != sitting.current.number:
+            if not before or before.current.number != saved_state.current.number:
                 self._checkpoint()
 
     def _checkpoint(self) -> None:
@@ -251,12 +253,12 @@ class Store:
     def _salvage(self) -> None:
         """Stages all that can still be read, for a new database."""
         with suppress(DamagedError, DiskError), self._database.reading() as connection:
-            games, sitting, notes = salvage(connection)
+            games, saved_state, notes = salvage(connection)
             with self._lock:
-                self.sitting = self.sitting or sitting
+                self.saved_state = self.saved_state or saved_state
                 self._unsaved, self._notes = games | self._unsaved, notes | self._notes
         with self._lock:
-            self._unsaved = _with_games_of(self.sitting, self._unsaved)
+            self._unsaved = _with_games_of(self.saved_state, self._unsaved)
         self._damaged = True
 
     def _start_afresh(self) -> None:
@@ -271,13 +273,13 @@ class Store:
             self.on_notice()
 
 
-def _games_of(sitting: Sitting | None) -> list[SeatedGame]:
-    return [seated for seated in (sitting.earlier, sitting.current) if seated] if sitting else []
+def _games_of(saved_state: SavedState | None) -> list[SeatedGame]:
+    return [seated for seated in (saved_state.earlier, saved_state.current) if seated] if saved_state else []
 
 
-def _with_games_of(sitting: Sitting | None, games: dict[int, StoredGame]) -> dict[int, StoredGame]:
-    known = [games[seated.number].seated for seated in _games_of(sitting) if seated.number in games]
-    lacking = (seated for seated in _games_of(sitting) if seated not in known)
+def _with_games_of(saved_state: SavedState | None, games: dict[int, StoredGame]) -> dict[int, StoredGame]:
+    known = [games[seated.number].seated for seated in _games_of(saved_state) if seated.number in games]
+    lacking = (seated for seated in _games_of(saved_state) if seated not in known)
     return games | {seated.number: StoredGame(seated, _timestamp()) for seated in lacking}
 
 

@@ -1,8 +1,8 @@
-"""One sitting: the game, the series score, commands, announcements and the roles of the lights."""
+"""One saved state: the game, the series score, commands, announcements and the roles of the lights."""
 
 from firmware_bridge.table.commands import OtherGameError, UnknownCommandError
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 from firmware_bridge.table.table import Checkpoint, Table
 from firmware_bridge.table.view import Picture, View
 
-__all__ = ["Checkpoint", "OtherGameError", "Picture", "Sitting", "Table", "UnknownCommandError", "View"]
+__all__ = ["Checkpoint", "OtherGameError", "Picture", "SavedState", "Table", "UnknownCommandError", "View"]

@@ -21,7 +21,7 @@ from firmware_bridge.table import commands
 from firmware_bridge.table.carrying_on import carry_on
 from firmware_bridge.table.command_handlers import obey
 from firmware_bridge.table.referee import Referee
-from firmware_bridge.table.sitting import LEVELS, Level
+from firmware_bridge.table.saved_state import LEVELS, Level
 
 HOLD = 2.0
 LEVEL_SHOWN = 4.0
@@ -85,7 +85,7 @@ class Buttons:
     @property
     def showing_level(self) -> bool:
         referee = self._referee
-        seated = referee.sitting.preferences.computer is not None and not referee.coach_in_charge
+        seated = referee.saved_state.preferences.computer is not None and not referee.coach_in_charge
         return seated and referee.now < self._level_until
 
     @property
@@ -144,7 +144,7 @@ class Buttons:
             self._switch_sound()
             return
         referee, (side, place) = self._referee, _side_and_place(name)
-        preferences, game = referee.sitting.preferences, referee.game
+        preferences, game = referee.saved_state.preferences, referee.game
         computers = side == preferences.computer
         if referee.coach_in_charge and place != "gold":
             return
@@ -175,7 +175,7 @@ class Buttons:
 
     def _switch_sound(self) -> None:
         referee = self._referee
-        on = referee.sitting.preferences.muted
+        on = referee.saved_state.preferences.muted
         obey(commands.Sound(on), referee, None)
         referee.announce("notice", Message("sound.unmuted") if on else Message("sound.muted"))
         for side in SIDES:
@@ -184,7 +184,7 @@ class Buttons:
     def _must_ask(self, side: Side) -> bool:
         referee = self._referee
         return bool(referee.game.moves) and side not in (
-            referee.sitting.preferences.computer,
+            referee.saved_state.preferences.computer,
             self.offered_seat,
         )
 
@@ -208,7 +208,7 @@ class Buttons:
             self._referee.announce("notice", refusal.message or verbatim(refusal.cause))
 
     def _press(self, side: Side, place: str) -> None:
-        preferences = self._referee.sitting.preferences
+        preferences = self._referee.saved_state.preferences
         if (cell := self.to_name) and self._carrying_on:
             stone = self._referee.game.setup.code(side)[_CODE_BANK.index(place)]
             self._carry_on(self._carrying_on.turn, self._carrying_on.board | {cell: stone})

@@ -26,11 +26,11 @@ def assumed(referee: Referee, turn: Side | None, board: Standing | None) -> dict
         odd = len(standing.keys() - game.position.board().keys()) % 2
         turn = likeliest.turn if likeliest else other(game.position.turn) if odd else game.position.turn
     position = _guess(game, standing, turn, accounts)
-    # A switch cannot tell which of the readings that fill the same cells has the kinds right.
+    # A switch cannot tell which of the hypotheses that fill the same cells has the kinds right.
     boards = [it.position.board() for it in accounts if board is None and not referee.linear]
     rivals = [it for it in boards if it.keys() == standing.keys()]
     return {
-        "game": (referee.sitting.current if game is referee.game else referee.sitting.on_show).number,
+        "game": (referee.saved_state.current if game is referee.game else referee.saved_state.on_show).number,
         "turn": turn,
         "board": position.board(),
         "unknown": [
@@ -66,13 +66,13 @@ def carry_on(
     taken_back = account.taken_back if account else int(game is not referee.game)
     if taken_back:
         referee.take_back(taken_back, Message("carry_on.corrected"))
-    finished = referee.sitting.finished
+    finished = referee.saved_state.finished
     for move in account.turns if account else (entry,):
         referee.play(move, corrected=bool(taken_back))
     if account:
         referee.tell_of_carrying_on(before, position)
-    if not referee.sitting.previous:
-        referee.sitting = replace(referee.sitting, finished=finished)
+    if not referee.saved_state.previous:
+        referee.saved_state = replace(referee.saved_state, finished=finished)
     referee.coach = None
     referee.restore(position.board(), position.sunk())
 
@@ -84,7 +84,7 @@ def _guess(game: Game, standing: Standing, turn: Side, accounts: list[Account]) 
 
 def _game_meant(referee: Referee) -> Game:
     """After a result it is the finished game while most of that still stands, and otherwise the next."""
-    last, standing = referee.sitting.on_show.game, referee.seen.standing
+    last, standing = referee.saved_state.on_show.game, referee.seen.standing
     if last.result and referee.clearing and not referee.hurry:
         board = last.position.board()
         if 2 * sum(standing.get(cell, "") in (None, stone) for cell, stone in board.items()) > len(board):
@@ -126,7 +126,7 @@ def first_fitting(positions: Iterable[Position], standing: Standing, turn: Side 
 
 
 def best_guess(game: Game, standing: Standing, turn: Side) -> Position:
-    """For stones that no reading explains. The game's position is changed as little as will do."""
+    """For stones that no hypothesis explains. The game's position is changed as little as will do."""
     last, setup = game.position, game.setup
     board, before = _named(game, standing, turn), last.board()
     counts, reserves = Counter(board.values()), {side: last.reserve(side) for side in SIDES}

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from firmware_bridge.message import Message
 from firmware_bridge.rules import Cell, Game, Side
 from firmware_bridge.table.commands import Command
-from firmware_bridge.table.sitting import Practice, Sitting
+from firmware_bridge.table.saved_state import Practice, SavedState
 from firmware_bridge.table.view import Role, StoneToPlace
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Coaching:
     """What a coach adds to a situation."""
 
-    kept: Sitting
+    kept: SavedState
     """What is to be saved: the players' own games, and how to take the exercise up again."""
     state: Mapping[str, Any]
     prompt: Message | None = None

@@ -14,7 +14,7 @@ from firmware_bridge.table.seating import reseat
 
 def admit(command: commands.Command, referee: Referee, *, online: bool) -> None:
     """Refuses a command that has no place just now."""
-    commands.require_game(command.game, referee.sitting.on_show.number)
+    commands.require_game(command.game, referee.saved_state.on_show.number)
     if referee.coach_in_charge:
         referee.coach_in_charge.vet(command)
     if isinstance(command, commands.CarryOn) and not online:
@@ -70,7 +70,7 @@ def obey(command: commands.Command, referee: Referee, sensors: Cells | None) -> 
                 raise BridgeError(Message("refused.hint_too_late"))
             referee.adviser.want(referee.game, "strong", for_computer=False)
         case _:
-            setup, referee.sitting = referee.game.setup, reseat(referee.sitting, command)
+            setup, referee.saved_state = referee.game.setup, reseat(referee.saved_state, command)
             referee.aside = referee.aside and reseat(referee.aside, command)
             if referee.game.setup != setup:
                 referee.restore()

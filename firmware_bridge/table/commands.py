@@ -9,8 +9,8 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message
 from firmware_bridge.rules import Side
-from firmware_bridge.table import sitting
-from firmware_bridge.table.sitting import Level, PlayerName, Target, Word
+from firmware_bridge.table import saved_state
+from firmware_bridge.table.saved_state import Level, PlayerName, Target, Word
 
 T = TypeVar("T")
 
@@ -97,7 +97,7 @@ class Series(Command, frozen=True):
 
 
 class Brightness(Command, frozen=True):
-    level: sitting.Brightness
+    level: saved_state.Brightness
 
 
 class Computer(Command, frozen=True):

@@ -5,7 +5,7 @@ from typing import Any
 from firmware_bridge.reconcile.way_back import Fix
 from firmware_bridge.rules import SIDES, Setup
 from firmware_bridge.table.prompts import prompt
-from firmware_bridge.table.sitting import SeatedGame
+from firmware_bridge.table.saved_state import SeatedGame
 from firmware_bridge.table.situation import Situation
 from firmware_bridge.table.view import Picture
 from firmware_bridge.wording import sentence, worded
@@ -15,9 +15,13 @@ _QUIET_TURNS = 30
 
 
 def live_state(situation: Situation, picture: Picture) -> dict[str, Any]:
-    sitting, status, preferences = situation.sitting, situation.status, situation.sitting.preferences
-    shown, question = sitting.on_show, status.question
-    asked, names = prompt(situation), (shown if situation.lingering else sitting.current).names
+    saved_state, status, preferences = (
+        situation.saved_state,
+        situation.status,
+        situation.saved_state.preferences,
+    )
+    shown, question = saved_state.on_show, status.question
+    asked, names = prompt(situation), (shown if situation.lingering else saved_state.current).names
     fixes = () if situation.lingering or situation.offline is not None else status.fixes
     computer = {
         "side": preferences.computer,
@@ -59,7 +63,7 @@ def live_state(situation: Situation, picture: Picture) -> dict[str, Any]:
         "stake": shown.game.position.stake,
         "can_undo": situation.can_undo,
         "can_redo": situation.can_redo,
-        "draw_suggested": sitting.current.game.quiet_turns >= _QUIET_TURNS,
+        "draw_suggested": saved_state.current.game.quiet_turns >= _QUIET_TURNS,
         "sensors": situation.sensors,
         "doubtful": sorted(situation.doubtful | situation.stuck),
         "ignored": sorted(situation.ignored),
@@ -94,13 +98,13 @@ def _fix(fix: Fix) -> dict[str, Any]:
 
 
 def _next_game(situation: Situation) -> dict[str, Any]:
-    seated = situation.sitting.current
+    seated = situation.saved_state.current
     return {
         "setup": setup_state(seated.game.setup),
         "players": _players(seated),
         "reserves": {side: seated.game.position.reserve(side) for side in SIDES},
         "ready": not situation.clearing,
-        "chosen": situation.sitting.next_is_chosen,
+        "chosen": situation.saved_state.next_is_chosen,
     }
 
 

@@ -26,7 +26,7 @@ def prompt(situation: Situation) -> Message:
     if situation.coaching and situation.coaching.prompt:
         return situation.coaching.prompt
     if situation.lingering:
-        return together(words.ending_told(situation.sitting), words.CLEAR)
+        return together(words.ending_told(situation.saved_state), words.CLEAR)
     if situation.clearing:
         return words.NEW_GAME
     if step := next_step(status.fixes):
@@ -65,7 +65,11 @@ def _taking(situation: Situation) -> Message:
         cells = [cell for cell in status.claim.removable if cell not in status.removed]
         return Message("prompt.for_computer", turn=words.removals_asked(situation.position, cells))
     hint = situation.hint
-    if hint and hint.removing() == situation.sitting.unfinished and set(status.removed) < set(hint.removals):
+    if (
+        hint
+        and hint.removing() == situation.saved_state.unfinished
+        and set(status.removed) < set(hint.removals)
+    ):
         cells = [cell for cell in hint.removals if cell not in status.removed]
         return Message("prompt.hint", side=side, turn=words.removals_asked(situation.position, cells))
     return Message("prompt.remove_more" if status.removed else "prompt.remove", side=side, n=status.due)

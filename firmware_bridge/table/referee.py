@@ -30,7 +30,7 @@ from firmware_bridge.table.button_answers import pressed_once, pressed_twice, wi
 from firmware_bridge.table.coaching import Coach
 from firmware_bridge.table.guide import Guide, errands
 from firmware_bridge.table.ignoring import IgnoredCells
-from firmware_bridge.table.sitting import Sequel, Sitting, WayBack
+from firmware_bridge.table.saved_state import SavedState, Sequel, WayBack
 from firmware_bridge.table.situation import Event
 from firmware_bridge.wording import worded
 
@@ -41,7 +41,7 @@ _FLASH, _FLASH_FOR_A_POSITION = 1.0, 6.0
 class Referee:
     def __init__(
         self,
-        sitting: Sitting,
+        saved_state: SavedState,
         house: Setup,
         ignored: Iterable[Cell],
         listener: Callable[[Event], None] | None,
@@ -50,7 +50,7 @@ class Referee:
         new_coach: Callable[["Referee"], Coach],
     ) -> None:
         self.now = 0.0
-        self.sitting = sitting = sitting.fitted_to(house)
+        self.saved_state = saved_state = saved_state.fitted_to(house)
         self.house = house
         self.adviser = Adviser()
         self.ignored = IgnoredCells(ignored)
@@ -59,9 +59,9 @@ class Referee:
         self.new_coach = new_coach
         self.coach: Coach | None = None
         self.questions = 0
-        self.aside: Sitting | None = None
-        """The players' own games, while `sitting` is an exercise's."""
-        self.clearing = sitting.previous is not None
+        self.aside: SavedState | None = None
+        """The players' own games, while `saved_state` is an exercise's."""
+        self.clearing = saved_state.previous is not None
         self.hurry = False
         self.flashing: tuple[Cell, ...] = ()
         self.flash_until = self.ended_at = -math.inf
@@ -70,24 +70,24 @@ class Referee:
         self._announced = 0
         self._guide = Guide()
         self._asking: Message | None = None
-        unfinished = sitting.unfinished
+        unfinished = saved_state.unfinished
         # With its removals, an unfinished turn is the computer's.
-        if chosen := sitting.announced or (unfinished and unfinished.removals and str(unfinished)):
-            self.adviser.want(self.game, sitting.preferences.level, for_computer=True)
+        if chosen := saved_state.announced or (unfinished and unfinished.removals and str(unfinished)):
+            self.adviser.want(self.game, saved_state.preferences.level, for_computer=True)
             self.adviser.found(Move.parse(chosen))
         self._expected = self._expectation()
         unfinished = unfinished and unfinished.removing()
         self.reconciler: Reconciler = Reconciler(self._expected, unfinished)
-        if way := sitting.way_back:
+        if way := saved_state.way_back:
             way_back = self.reconciler.restore(self._expected, dict(way.standing), way.chamber, unfinished)
             self._guide.begin((), errands(way_back, self.ignored.cells))
-        elif sitting.previous:
-            last = sitting.previous.game.position
+        elif saved_state.previous:
+            last = saved_state.previous.game.position
             self.reconciler.restore(self._expected, last.board(), last.sunk())
 
     @property
     def game(self) -> Game:
-        return self.sitting.current.game
+        return self.saved_state.current.game
 
     @property
     def seen(self) -> Snapshot:
@@ -100,22 +100,22 @@ class Referee:
 
     @property
     def coach_in_charge(self) -> Coach | None:
-        """While there is one, `sitting` is its exercise's and not the players' own."""
+        """While there is one, `saved_state` is its exercise's and not the players' own."""
         return self.coach if self.coach and self.coach.in_charge else None
 
     @property
     def can_undo(self) -> bool:
         if self.coach:
             return self.coach.can_undo
-        return self.sitting.can_undo or self.seen.in_doubt
+        return self.saved_state.can_undo or self.seen.in_doubt
 
     @property
     def can_redo(self) -> bool:
-        return bool(self.sitting.redo) and not (self.seen.in_doubt or self.coach)
+        return bool(self.saved_state.redo) and not (self.seen.in_doubt or self.coach)
 
     def announce(self, kind: str, message: Message, **details: Any) -> None:
         self._announced += 1
-        seated = self.sitting.on_show if kind == "game_over" else self.sitting.current
+        seated = self.saved_state.on_show if kind == "game_over" else self.saved_state.current
         event = {"id": self._announced, "t": round(self.now, 3), "event": kind, "game": seated.number}
         event |= worded(message, seated.names) | details
         self.events.append(event)
@@ -169,18 +169,18 @@ class Referee:
         if self.coach_in_charge:
             self.coach_in_charge.played(game)
             return
-        self.sitting = self.sitting.with_game(game, self.house)
+        self.saved_state = self.saved_state.with_game(game, self.house)
         self.clearing, self.hurry = game.result is not None, False
         if game.result:
-            self.announce("game_over", words.ending_told(self.sitting))
+            self.announce("game_over", words.ending_told(self.saved_state))
             self.ended_at = self.now
 
     def take_back(self, turns: int, reason: Message) -> None:
         """For turns that the board has misread."""
         for _ in range(turns):
-            self.sitting = self.sitting.undone()
+            self.saved_state = self.saved_state.undone()
         if turns:
-            self.clearing, self.hurry, self.ended_at = self.sitting.previous is not None, False, -math.inf
+            self.clearing, self.hurry, self.ended_at = self.saved_state.previous is not None, False, -math.inf
         self.announce("undo", reason, corrected=True)
 
     def undo(self) -> None:
@@ -191,34 +191,41 @@ class Referee:
         if self.seen.in_doubt:
             self._lead_back_after("undo", Message("undo.cancelled", side=self.game.position.turn))
             return
-        if not self.sitting.can_undo:
+        if not self.saved_state.can_undo:
             raise BridgeError(Message("refused.nothing_to_undo"))
-        was = self.sitting
-        before, sitting = (was.previous or was.current).game, was.undone()
+        was = self.saved_state
+        before, saved_state = (was.previous or was.current).game, was.undone()
         if (
-            sitting.finished
-            and sitting.finished.moves[:-1] == Sequel.of(sitting.current.game).moves
+            saved_state.finished
+            and saved_state.finished.moves[:-1] == Sequel.of(saved_state.current.game).moves
             and (isinstance(before.moves[-1], SetPosition) and not was.previous)
         ):  # The players had carried on after this game's end.
-            self.sitting = sitting
-            self.go_on_with(sitting.kept_result.game)
+            self.saved_state = saved_state
+            self.go_on_with(saved_state.kept_result.game)
             self.restore()
             return
-        if len(sitting.current.game.moves) == len(before.moves):
+        if len(saved_state.current.game.moves) == len(before.moves):
             told = Message("undo.game_goes_on")
         else:
-            while sitting.current.game.turn == sitting.preferences.computer and sitting.current.game.moves:
-                sitting = sitting.undone()
-            told = Message("undo.taken_back", side=sitting.current.game.position.turn)
-        sequel = Sequel.of(before, since=len(sitting.current.game.moves))
-        self.sitting, self.clearing, self.hurry = replace(sitting, redo=(*was.redo, sequel)), False, False
+            while (
+                saved_state.current.game.turn == saved_state.preferences.computer
+                and saved_state.current.game.moves
+            ):
+                saved_state = saved_state.undone()
+            told = Message("undo.taken_back", side=saved_state.current.game.position.turn)
+        sequel = Sequel.of(before, since=len(saved_state.current.game.moves))
+        self.saved_state, self.clearing, self.hurry = (
+            replace(saved_state, redo=(*was.redo, sequel)),
+            False,
+            False,
+        )
         self._lead_back_after("undo", told)
 
     def redo(self) -> None:
         """Plays again what the last undo took back, and then leads the stones there."""
         if not self.can_redo:
             raise BridgeError(Message("refused.nothing_to_redo"))
-        *earlier, sequel = self.sitting.redo
+        *earlier, sequel = self.saved_state.redo
         if sequel == Sequel():
             self.new_game()
             return
@@ -229,7 +236,7 @@ class Referee:
         if sequel.result:
             self.go_on_with(game)
         if not game.result:
-            self.sitting = replace(self.sitting, redo=tuple(earlier))
+            self.saved_state = replace(self.saved_state, redo=tuple(earlier))
         self._lead_back_after("notice", None)
 
     def new_game(self) -> None:
@@ -237,22 +244,22 @@ class Referee:
         if self.coach_in_charge:
             self.coach_in_charge.begin(None)
             return
-        self._set_aside(self.sitting.set_aside(self.house))
+        self._set_aside(self.saved_state.set_aside(self.house))
         self.clearing = self.hurry = True
         self.announce("notice", words.NEW_GAME, passing=True)
         self.restore()
 
-    def push(self, exercise: Sitting, standing: Standing | None = None) -> None:
+    def push(self, exercise: SavedState, standing: Standing | None = None) -> None:
         """Puts an exercise's game on the table, in place of the players' own or of another exercise's."""
-        self.aside, self.sitting = self.aside or self.sitting, exercise
+        self.aside, self.saved_state = self.aside or self.saved_state, exercise
         self.clearing, self.hurry, self.flash_until = False, False, -math.inf
         # The stones may come from anywhere, so the chamber is not spoken of.
         self.restore(self.seen.standing if standing is None else standing)
 
     def pop(self, standing: Standing | None = None) -> None:
         """Gives the players their own games back."""
-        self.sitting, self.aside = self.aside or self.sitting, None
-        self.clearing = self.hurry = self.sitting.previous is not None
+        self.saved_state, self.aside = self.aside or self.saved_state, None
+        self.clearing = self.hurry = self.saved_state.previous is not None
         self.ended_at = -math.inf
         self.restore(self.seen.standing if standing is None else standing)
 
@@ -267,10 +274,10 @@ class Referee:
         self._expected = self._expectation()
         return self.reconciler.restore(self._expected, standing, chamber, unfinished)
 
-    def _set_aside(self, sitting: Sitting) -> None:
-        had_ended, self.sitting = self.sitting.finished, sitting
+    def _set_aside(self, saved_state: SavedState) -> None:
+        had_ended, self.saved_state = self.saved_state.finished, saved_state
         if had_ended:
-            self.announce("game_over", together(Message("result.stands"), words.ending_told(sitting)))
+            self.announce("game_over", together(Message("result.stands"), words.ending_told(saved_state)))
 
     def _lead_back_after(self, kind: str, news: Message | None) -> None:
         way = self.restore()
@@ -287,8 +294,10 @@ class Referee:
             chosen and str(chosen),
             WayBack(tuple(sorted(way.standing.items())), way.chamber) if way else None,
         )
-        if kept != (self.sitting.unfinished, self.sitting.announced, self.sitting.way_back):
-            self.sitting = replace(self.sitting, unfinished=kept[0], announced=kept[1], way_back=kept[2])
+        if kept != (self.saved_state.unfinished, self.saved_state.announced, self.saved_state.way_back):
+            self.saved_state = replace(
+                self.saved_state, unfinished=kept[0], announced=kept[1], way_back=kept[2]
+            )
 
     def _lead_back(self) -> None:
         status, guide = self.seen.status, self._guide
@@ -302,7 +311,7 @@ class Referee:
 
     def _expect(self) -> bool:
         """Tells the reconciler what may be played now. True if that is news to it."""
-        preferences, seen = self.sitting.preferences, self.seen
+        preferences, seen = self.saved_state.preferences, self.seen
         ready = not (self.clearing or seen.restoring)
         # A computer that is seated while a removal is due leaves that turn to the hand that began it.
         its_turn = preferences.computer == self.game.turn and (
@@ -321,7 +330,7 @@ class Referee:
     def _expectation(self, *, restoring: bool = True) -> Expectation:
         adviser = self.adviser
         permitted = ((adviser.move,) if adviser.move else ()) if adviser.for_computer else None
-        computer, coach = self.sitting.preferences.computer, self.coach
+        computer, coach = self.saved_state.preferences.computer, self.coach
         may_tidy = restoring and self.game.moves and not self.aside
         return Expectation(
             self.game.position,
@@ -331,7 +340,7 @@ class Referee:
             self.linear,
             computer,
             asks=not coach or coach.in_play,
-            opening=Position.start(self.sitting.next_setup(self.house)) if may_tidy else None,
+            opening=Position.start(self.saved_state.next_setup(self.house)) if may_tidy else None,
         )
 
     def name(self, press: Press) -> None:
@@ -382,7 +391,7 @@ class Referee:
             self.ignore(verdict.cells, words.see_that(self.game.position, verdict.cells))
         elif isinstance(verdict, TidiedAway):
             self.coach = None
-            self._set_aside(self.sitting.tidied(self.house))
+            self._set_aside(self.saved_state.tidied(self.house))
             self.announce("notice", Message("notice.tidied_away"))
         elif isinstance(verdict, Question):
             self.questions += 1

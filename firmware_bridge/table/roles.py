@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from firmware_bridge.rules import Cell, Move
-from firmware_bridge.table.sitting import LEVELS
+from firmware_bridge.table.saved_state import LEVELS
 from firmware_bridge.table.situation import Situation
 from firmware_bridge.table.view import Picture, Role, StoneToPlace
 
@@ -24,13 +24,13 @@ def picture(situation: Situation) -> Picture:
 
 def _gauge(situation: Situation) -> tuple[Cell, ...]:
     """Filled row by row from the computer's side, from that side's left."""
-    preferences = situation.sitting.preferences
+    preferences = situation.saved_state.preferences
     cells = [cell for row in reversed(situation.position.setup.platform.grid) for cell in row if cell]
     return tuple(cells[:: 1 if preferences.computer == "east" else -1][: LEVELS.index(preferences.level) + 1])
 
 
 def _roles(situation: Situation) -> Picture:
-    brightness, status = situation.sitting.preferences.brightness, situation.status
+    brightness, status = situation.saved_state.preferences.brightness, situation.status
     roles: dict[Cell, Role] = {}
 
     def light(role: Role, cells: Iterable[Cell | None]) -> None:
@@ -39,13 +39,13 @@ def _roles(situation: Situation) -> Picture:
 
     if situation.offline is not None:
         return Picture(brightness=brightness)
-    finished = situation.sitting.on_show.game
+    finished = situation.saved_state.on_show.game
     if situation.lingering:
         if not (situation.finale and finished.result):
             return Picture(brightness=brightness)
         if finished.result.reason == "defeat" and isinstance(last := finished.moves[-1], Move):
             light("code", finished.undo().position.claim(last).cells)
-        won = situation.sitting.on_show.series_winner is not None
+        won = situation.saved_state.on_show.series_winner is not None
         return Picture(roles, finale=finished.result.winner or "draw", brightness=brightness, series_won=won)
 
     calm = not (
@@ -66,7 +66,7 @@ def _roles(situation: Situation) -> Picture:
         takeable = situation.standing.keys() & status.claim.removable if status.due else set()
         light("take", takeable)
         light("code", status.claim.cells)
-        if situation.hint and situation.hint.removing() == situation.sitting.unfinished:
+        if situation.hint and situation.hint.removing() == situation.saved_state.unfinished:
             light("hint", takeable.intersection(situation.hint.removals).difference(status.claim.cells))
     light("legal", () if status.foreseen else status.steps)
     light("code", status.foreseen)

@@ -9,7 +9,7 @@ from firmware_bridge.message import Message
 from firmware_bridge.reconcile.verdicts import Status
 from firmware_bridge.rules import PASS, Cell, Move, Position, Side, Stone
 from firmware_bridge.table.coaching import Coaching
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 from firmware_bridge.table.view import SearchRequest
 
 Phase = Literal["playing", "taking", "asking", "fixing", "over", "offline"]
@@ -18,7 +18,7 @@ Event = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Situation:
-    sitting: Sitting
+    saved_state: SavedState
     status: Status
     to_name: Cell | None
     """The buttons have said that the stones are right, and are to name this one."""
@@ -51,15 +51,15 @@ class Situation:
 
     @property
     def position(self) -> Position:
-        return self.sitting.current.game.position
+        return self.saved_state.current.game.position
 
     @property
     def over(self) -> bool:
-        return self.sitting.on_show.game.result is not None
+        return self.saved_state.on_show.game.result is not None
 
     @property
     def computers_turn(self) -> bool:
-        return self.sitting.preferences.computer == self.position.turn
+        return self.saved_state.preferences.computer == self.position.turn
 
     @property
     def lingering(self) -> bool:
@@ -84,6 +84,6 @@ class Situation:
     @cached_property
     def threats(self) -> list[Cell]:
         """Where the side that is waiting could complete a code, were it their turn."""
-        if not self.sitting.preferences.beginner or self.computers_turn or self.phase != "playing":
+        if not self.saved_state.preferences.beginner or self.computers_turn or self.phase != "playing":
             return []
         return sorted({move.target for move, _ in self.position.after(PASS).coding_moves()})

@@ -23,7 +23,7 @@ from firmware_bridge.table.command_handlers import admit, chosen, obey, read_aga
 from firmware_bridge.table.live_state import live_state
 from firmware_bridge.table.referee import Referee
 from firmware_bridge.table.roles import picture
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 from firmware_bridge.table.situation import Event, Situation
 from firmware_bridge.table.view import View
 
@@ -43,7 +43,7 @@ _ON_WHAT_IS_SEEN = (
 class Checkpoint(NamedTuple):
     """What it takes to set a table up again."""
 
-    sitting: Sitting
+    saved_state: SavedState
     profile: SensorProfile
     house: Setup
     ignored: frozenset[Cell]
@@ -53,7 +53,7 @@ class Checkpoint(NamedTuple):
 class Table:
     def __init__(
         self,
-        sitting: Sitting,
+        saved_state: SavedState,
         profile: SensorProfile,
         house: Setup,
         *,
@@ -61,9 +61,11 @@ class Table:
         ignored: Iterable[Cell] = (),
         listener: Callable[[Event], None] | None = None,
     ) -> None:
-        self._referee = Referee(sitting, house, ignored, listener, linear=profile.linear, new_coach=new_coach)
-        if sitting.practice:
-            new_coach(self._referee).resume(sitting.practice)
+        self._referee = Referee(
+            saved_state, house, ignored, listener, linear=profile.linear, new_coach=new_coach
+        )
+        if saved_state.practice:
+            new_coach(self._referee).resume(saved_state.practice)
         self.reconciler = self._referee.reconciler
         self._cells = Cells(house.platform.cells, profile)
         self._sensors = profile.kind
@@ -95,7 +97,7 @@ class Table:
             situation = coach.dress(situation) if coach else situation
             if self._view is None or situation != self._situation:
                 lights = picture(situation)
-                kept = situation.coaching.kept if situation.coaching else situation.sitting
+                kept = situation.coaching.kept if situation.coaching else situation.saved_state
                 self._view = View(live_state(situation, lights), lights, kept, situation.search)
             self._situation = situation
         return self._view
@@ -114,7 +116,7 @@ class Table:
         waiting = referee.adviser.request or referee.adviser.move or referee.ignored.needs_watching
         if (
             waiting
-            or referee.sitting.previous
+            or referee.saved_state.previous
             or referee.coach
             or self._buttons.deadline < math.inf
             or self._offline is not None
@@ -122,9 +124,9 @@ class Table:
             return False
         return cells.resting and not cells.doubtful and self.reconciler.is_idle(self.now)
 
-    def readings(self) -> list[Weighed]:
-        """The readings of the hands that are alive, cheapest first."""
-        return self.reconciler.readings()
+    def hypotheses(self) -> list[Weighed]:
+        """The hypotheses about the hands that are alive, cheapest first."""
+        return self.reconciler.hypotheses()
 
     def answer_as_recorded(
         self, t: float, choose: Callable[[Reconciler], tuple[Question, Option] | None]
@@ -145,7 +147,7 @@ class Table:
         referee, cells = self._referee, self._cells
         readings = cells.values() if self._reading else {}
         return Checkpoint(
-            self.view().sitting, cells.profile(), referee.house, referee.ignored.cells, readings
+            self.view().saved_state, cells.profile(), referee.house, referee.ignored.cells, readings
         )
 
     def advance(self, t: float) -> None:
@@ -329,7 +331,7 @@ class Table:
         status, to_name = referee.status, self._buttons.to_name
         status = status._replace(question=self._question) if self._question else status
         return Situation(
-            sitting=referee.sitting,
+            saved_state=referee.saved_state,
             status=Status() if to_name else status,
             to_name=to_name,
             standing=seen.standing,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from firmware_bridge.rules import Cell, Game, Side, Stone
-from firmware_bridge.table.sitting import Level, Sitting
+from firmware_bridge.table.saved_state import Level, SavedState
 
 Role = Literal["legal", "code", "take", "ask", "wrong", "missing", "hint", "threat", "last", "turn", "unread"]
 
@@ -49,5 +49,5 @@ class View:
     state: Mapping[str, Any]
     """The live state, as docs/api.md describes it, but for `run`, `warnings` and `sim`."""
     picture: Picture
-    sitting: Sitting
+    saved_state: SavedState
     search: SearchRequest | None = None

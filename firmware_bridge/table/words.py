@@ -15,7 +15,7 @@ from firmware_bridge.rules import (
     Side,
     other,
 )
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 
 CLEAR = Message("prompt.clear", gold=GOLD_RESERVE)
 NEW_GAME = together(Message("notice.new_game"), CLEAR)
@@ -64,14 +64,14 @@ def code_told(position: Position, claim: Claim) -> Message:
     return Message("code.completed", side=position.turn, codes=codes, n=claim.due)
 
 
-def ending_told(sitting: Sitting) -> Message:
+def ending_told(saved_state: SavedState) -> Message:
     """The result on show, and what it means for the series."""
-    seated = sitting.on_show
+    seated = saved_state.on_show
     parts = [result_told(seated.game)]
     if side := seated.series_winner:
         points, against = seated.player(side).points, seated.player(other(side)).points
         parts.append(Message("result.series", side=side, points=points, against=against))
-    if sitting.preferences.alternate and sitting.plan.swap:
+    if saved_state.preferences.alternate and saved_state.plan.swap:
         parts.append(Message("result.change_sides"))
     return together(*parts)
 

@@ -1,33 +1,34 @@
-"""Why the board said what it said: the best readings at that moment, and what each had paid for."""
+"""Why the board said what it said: the best hypotheses at that moment, and what each had paid for."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
 from firmware_bridge.reconcile.beam import Weighed
-from firmware_bridge.reconcile.reading import Item
+from firmware_bridge.reconcile.hypothesis import Item
 
 EXPLAINED = ("move", "code", "undo", "question", "fault")
 _READINGS_SHOWN = 3
 
 
 def explain(ranked: Sequence[Weighed]) -> list[dict[str, Any]]:
-    """Leaves out the past that all of them share. A reading's cost is the sum of its prices."""
+    """Leaves out the past that all of them share. A hypothesis's cost is the sum of its prices."""
     shown = ranked[:_READINGS_SHOWN]
-    bills = _own_items([weighed.reading.bill for weighed in shown])
-    agreed = min(weighed.reading.last.number for weighed in shown) - 1
-    while len({weighed.reading.last.back_to(agreed).key for weighed in shown}) > 1:
+    bills = _own_items([weighed.hypothesis.bill for weighed in shown])
+    agreed = min(weighed.hypothesis.last.number for weighed in shown) - 1
+    while len({weighed.hypothesis.last.back_to(agreed).key for weighed in shown}) > 1:
         agreed -= 1
     explained = []
-    for (_, reading, burdens, now), bill in zip(shown, bills, strict=True):
+    for (_, hypothesis, running_costs, now), bill in zip(shown, bills, strict=True):
         prices = [(item.reason, item.cell, item.price) for item in reversed(bill)]
         prices += [
-            (burden.cost.reason, burden.cell, burden.cost.at(now - burden.since)) for burden in burdens
+            (running_cost.cost.reason, running_cost.cell, running_cost.cost.at(now - running_cost.since))
+            for running_cost in running_costs
         ]
         explained.append(
             {
                 "cost": sum(price for _, _, price in prices),
-                "turns": [str(turn.move) for turn in reading.last.since(agreed)],
+                "turns": [str(turn.move) for turn in hypothesis.last.since(agreed)],
                 "paid": [
                     {"for": reason, "cell": cell or None, "price": price} for reason, cell, price in prices
                 ],
@@ -36,10 +37,10 @@ def explain(ranked: Sequence[Weighed]) -> list[dict[str, Any]]:
     return explained
 
 
-def lines(readings: Sequence[dict[str, Any]]) -> Iterator[str]:
-    for reading in readings:
-        yield f"{reading['cost']:>4}  {' '.join(reading['turns']) or 'no turn'}"
-        for item in reading["paid"]:
+def lines(hypotheses: Sequence[dict[str, Any]]) -> Iterator[str]:
+    for hypothesis in hypotheses:
+        yield f"{hypothesis['cost']:>4}  {' '.join(hypothesis['turns']) or 'no turn'}"
+        for item in hypothesis["paid"]:
             yield f"{item['price']:>10}  {item['for']}" + (f" ({item['cell']})" if item["cell"] else "")
 
 

@@ -11,8 +11,8 @@ from firmware_bridge.rules import Game, IllegalMoveError, Move, Setup, Side
 from firmware_bridge.rules.objections import landing_objection
 from firmware_bridge.rules.record import MAX_TURNS, declaration, declare
 from firmware_bridge.sensing import SensorProfile
-from firmware_bridge.table import Checkpoint, Sitting
-from firmware_bridge.table.sitting import (
+from firmware_bridge.table import Checkpoint, SavedState
+from firmware_bridge.table.saved_state import (
     Plan,
     Player,
     Practice,
@@ -73,27 +73,29 @@ class Header(GameKeys, kw_only=True, omit_defaults=True):
 
 def to_fields(checkpoint: Checkpoint) -> dict[str, object]:
     """The header's keys, without the optional ones that have nothing to say."""
-    sitting, profile = checkpoint.sitting, checkpoint.profile
-    setup = sitting.current.game.setup
+    saved_state, profile = checkpoint.saved_state, checkpoint.profile
+    setup = saved_state.current.game.setup
     fields: dict[str, object] = {"trace": VERSION, "platform": str(setup.platform), "sensors": profile.kind}
     if profile.linear:
         fields |= {"zero": dict(profile.zero), "signature": dict(profile.signature), "noise": profile.noise}
     optional = {
         "gain": dict(profile.gain),
         "ignored": sorted(checkpoint.ignored),
-        "unfinished": sitting.unfinished and str(sitting.unfinished),
-        "previous": sitting.earlier and _game_fields(sitting.earlier),
+        "unfinished": saved_state.unfinished and str(saved_state.unfinished),
+        "previous": saved_state.earlier and _game_fields(saved_state.earlier),
         "next_steps": checkpoint.house.steps != setup.steps and checkpoint.house.steps,
         "next_touch": checkpoint.house.touch != setup.touch and checkpoint.house.touch,
-        "plan": sitting.plan != Plan() and sitting.plan,
-        "preferences": sitting.preferences != Preferences() and sitting.preferences,
-        "practice": sitting.practice,
-        "way_back": sitting.way_back,
-        "announced": sitting.announced,
-        "redo": sitting.redo,
-        "finished": sitting.finished,
+        "plan": saved_state.plan != Plan() and saved_state.plan,
+        "preferences": saved_state.preferences != Preferences() and saved_state.preferences,
+        "practice": saved_state.practice,
+        "way_back": saved_state.way_back,
+        "announced": saved_state.announced,
+        "redo": saved_state.redo,
+        "finished": saved_state.finished,
     }
-    return fields | _game_fields(sitting.current) | {key: value for key, value in optional.items() if value}
+    return (
+        fields | _game_fields(saved_state.current) | {key: value for key, value in optional.items() if value}
+    )
 
 
 def to_checkpoint(header: Header) -> Checkpoint:
@@ -106,30 +108,30 @@ def to_checkpoint(header: Header) -> Checkpoint:
     rules = {"steps": header.next_steps or setup.steps, "touch": header.next_touch or setup.touch}
     house = Setup.parse(**setup.header() | rules)
     require_cells(setup, (*header.zero, *header.gain, *header.ignored))
-    sitting = Sitting(seated, preferences=header.preferences or Preferences(), plan=header.plan)
+    saved_state = SavedState(seated, preferences=header.preferences or Preferences(), plan=header.plan)
     if seated.game.result:
-        sitting = sitting.checked().with_game(seated.game, house)
+        saved_state = saved_state.checked().with_game(seated.game, house)
     elif header.previous:
         if not (earlier := _seated(header.previous, header.platform)).game.moves:
             raise BridgeError("the previous game has no moves")
-        sitting = sitting.following(earlier)
-    if header.unfinished and not sitting.previous:
+        saved_state = saved_state.following(earlier)
+    if header.unfinished and not saved_state.previous:
         move, position = Move.parse(header.unfinished), seated.game.position
         if not move.target or landing_objection(position, move) or not position.claim(move).due:
             raise IllegalMoveError(f"the unfinished turn {move} has no removal due")
         if move.removals:
             seated.game.play(move)
-        sitting = replace(sitting, unfinished=move)
-    sitting = replace(
-        sitting,
+        saved_state = replace(saved_state, unfinished=move)
+    saved_state = replace(
+        saved_state,
         way_back=header.way_back,
         announced=header.announced,
         redo=header.redo,
         finished=header.finished,
     ).checked()
     if header.practice:
-        sitting = replace(sitting, practice=header.practice, unfinished=None)
-    return Checkpoint(sitting, _profile(header, setup), house, frozenset(header.ignored), {})
+        saved_state = replace(saved_state, practice=header.practice, unfinished=None)
+    return Checkpoint(saved_state, _profile(header, setup), house, frozenset(header.ignored), {})
 
 
 def require_cells(setup: Setup, cells: Iterable[str]) -> None:

@@ -72,10 +72,10 @@ def _conceivable(reconciler: Reconciler) -> Iterator[Question]:
 
 def _surprise(reconciler: Reconciler, asked: Question, option: Option) -> float:
     """How odd it is that this was the answer, and to a lesser degree that it had to be asked at all."""
-    ranked, least = reconciler.readings(), {True: costs.MARGIN, False: costs.MARGIN}
-    if any(doubt.turn.landing.t == asked.key[0] for doubt in ranked[0].reading.doubts):
+    ranked, least = reconciler.hypotheses(), {True: costs.MARGIN, False: costs.MARGIN}
+    if any(doubt.turn.landing.t == asked.key[0] for doubt in ranked[0].hypothesis.doubts):
         return -1
-    for cost, reading, *_ in reversed(ranked):
-        recent = reading.last.number - costs.DEPTH
-        least[option.ruling.permits(role(reading, asked.key, recent))] = cost - ranked[0].cost
+    for cost, hypothesis, *_ in reversed(ranked):
+        recent = hypothesis.last.number - costs.DEPTH
+        least[option.ruling.permits(role(hypothesis, asked.key, recent))] = cost - ranked[0].cost
     return least[True] + least[False] / 2

@@ -10,7 +10,7 @@ from firmware_bridge.learning import new_coach
 from firmware_bridge.message import Message
 from firmware_bridge.rules import Cell, Move, Setup
 from firmware_bridge.sensing import SensorProfile
-from firmware_bridge.table import Sitting, Table
+from firmware_bridge.table import SavedState, Table
 from firmware_bridge.table.situation import Event
 from firmware_bridge.trace.header import to_fields
 from firmware_bridge.trace.recorded_answers import meaning
@@ -29,14 +29,14 @@ class RecordedTable(Table):
 
     def __init__(
         self,
-        sitting: Sitting,
+        saved_state: SavedState,
         profile: SensorProfile,
         house: Setup,
         reel_bytes: int = REEL_BYTES,
         listener: Callable[[Event], None] | None = None,
         ignored: Iterable[Cell] = (),
     ) -> None:
-        super().__init__(sitting, profile, house, new_coach=new_coach, ignored=ignored, listener=listener)
+        super().__init__(saved_state, profile, house, new_coach=new_coach, ignored=ignored, listener=listener)
         self._reel_bytes = reel_bytes
         self._reels: deque[tuple[bytes, list[bytearray]]] = deque(maxlen=REELS)
         self._change_reel()

@@ -64,7 +64,7 @@ def replay(text: str, *, explained: bool = False) -> Replay:
     player.table.catch_up()
     view = player.table.view()
     return Replay(
-        view.sitting.on_show.game, {**view.state, "events": player.events}, warnings[:_MOST_WARNINGS]
+        view.saved_state.on_show.game, {**view.state, "events": player.events}, warnings[:_MOST_WARNINGS]
     )
 
 
@@ -74,7 +74,7 @@ class _Player:
         self.events: list[Event] = []
         self._explained = False
         self.table = Table(
-            start.sitting,
+            start.saved_state,
             start.profile,
             start.house,
             new_coach=new_coach,
@@ -91,7 +91,7 @@ class _Player:
 
     def _hear(self, event: Event) -> None:
         if self._explained and event["event"] in EXPLAINED:
-            event = {**event, "readings": explain(self.table.readings())}
+            event = {**event, "readings": explain(self.table.hypotheses())}
         self.events.append(event)
 
     def play(self, line: Line) -> str | None:

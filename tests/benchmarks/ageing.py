@@ -6,7 +6,7 @@ from random import Random
 
 from firmware_bridge.rules import Setup
 from firmware_bridge.store.store import Store
-from firmware_bridge.table import Sitting
+from firmware_bridge.table import SavedState
 from tests.benchmarks.figure import Figure
 from tests.benchmarks.footprint import casual_game, starts
 from tests.benchmarks.processes import demo_command, resident_mib
@@ -33,10 +33,10 @@ def hurried_demo(directory):
 def with_games(directory, count):
     chance = Random(0)
     games = [game for game in (casual_game(chance) for _ in range(50)) if game.result]
-    store, sitting = Store(directory), Sitting.first(Setup())
+    store, saved_state = Store(directory), SavedState.first(Setup())
     for number in range(count):
-        sitting = sitting.with_game(games[number % len(games)], Setup())
-        store.stage(sitting)
+        saved_state = saved_state.with_game(games[number % len(games)], Setup())
+        store.stage(saved_state)
     store.flush()
     store.close()
     return directory

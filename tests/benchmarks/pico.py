@@ -13,7 +13,7 @@ import pytest
 from firmware_bridge.daemon.scanner import Scanner
 from firmware_bridge.daemon.service import SCAN_SECONDS
 from firmware_bridge.lights.animation import FRAME_SECONDS
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 from firmware_bridge.trace import RecordedTable
 from tests.benchmarks.figure import Figure, percentile
 from tests.emulator.host import scan_gaps
@@ -73,7 +73,7 @@ class _Table:
         rig.save_true_calibration()
         board, setup = rig.open_board(), rig.settings.setup
         self._leds = _RestlessLeds(board.leds, rig.pixel["c3"])
-        table = RecordedTable(Sitting.first(setup), board.profile, setup)
+        table = RecordedTable(SavedState.first(setup), board.profile, setup)
         self._scanner = Scanner(replace(board, leds=self._leds), table)
         self._start_ms, self._scan_at, self._frame_at = self._machine.ms, 0, 0
         self._wait(0.5)

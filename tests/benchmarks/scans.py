@@ -9,7 +9,7 @@ from firmware_bridge.daemon.service import SCAN_SECONDS
 from firmware_bridge.rules import GOLD, Game, Move, Setup
 from firmware_bridge.simulation.demo import Simulation
 from firmware_bridge.simulation.hands.casual import button_for
-from firmware_bridge.table import Sitting
+from firmware_bridge.table import SavedState
 from firmware_bridge.trace import RecordedTable
 from tests.benchmarks.figure import Figure
 from tests.benchmarks.resting import RestingSensors
@@ -36,7 +36,7 @@ def measure(_):
 
 
 def scanner_for(setup, board):
-    return Scanner(board, RecordedTable(Sitting.first(setup), board.profile, setup))
+    return Scanner(board, RecordedTable(SavedState.first(setup), board.profile, setup))
 
 
 def timed(scanner, now):
@@ -77,5 +77,5 @@ def scans_of_a_game(sensors):
             if stone_at(cell) != GOLD:
                 act(sink=True)
         game = game.play(move)
-    assert scanner.report.view.sitting.current.game == game
+    assert scanner.report.view.saved_state.current.game == game
     return times

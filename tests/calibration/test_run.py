@@ -67,7 +67,7 @@ def test_a_linear_board_that_answers_but_is_not_calibrated_is_sent_to_calibrate(
     rig = make_rig("pico")
     files = BoardFiles(rig.settings.path, fall_back=False)
     with rig.running(), pytest.raises(BridgeError, match="not been calibrated: run `maya-bridge calibrate`"):
-        files.open_board(files.survey(), None)
+        files.open_board(files.loaded(), None)
     assert rig.open_hardware().leds, "the port was let go"
 
 

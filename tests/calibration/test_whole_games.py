@@ -8,7 +8,7 @@ import pytest
 
 from firmware_bridge.daemon.scanner import Scanner
 from firmware_bridge.rules import GOLD, read_record
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 from firmware_bridge.trace import RecordedTable
 from tests.calibration.maker import Maker
 from tests.hw.mock_pi import milliamps
@@ -23,10 +23,12 @@ FIRST_CODE = 9, {"c3", "d4", "e5"}
 
 
 class Players:
-    def __init__(self, rig, sitting=None):
+    def __init__(self, rig, saved_state=None):
         self.rig, setup = rig, rig.settings.setup
         board = rig.open_board()
-        self.scanner = Scanner(board, RecordedTable(sitting or Sitting.first(setup), board.profile, setup))
+        self.scanner = Scanner(
+            board, RecordedTable(saved_state or SavedState.first(setup), board.profile, setup)
+        )
         self.wait(0.5)
 
     @property

@@ -30,7 +30,7 @@ from firmware_bridge.store.store import Store
 from tests.daemon.test_run import Run
 from tests.demo_process import PATIENCE, Demo
 from tests.hw.rig import Rig
-from tests.store.sittings import contents, fill, full_disk, left, played, sample, save
+from tests.store.saved_states import contents, fill, full_disk, left, played, sample, save
 from tests.store.test_store import FIXTURES
 from web.guards import MAX_UPLOAD_BYTES
 
@@ -87,7 +87,7 @@ def test_all_moves_to_a_new_card_but_what_only_root_may_set(home, backup, tmp_pa
     assert load_calibration(settings) == load_calibration(load_settings(home.config))
     assert new.config.read_bytes() == written
     with new.store() as store:
-        assert (store.sitting, store.notice, store.recall("note", int)) == (SITTING, None, 7)
+        assert (store.saved_state, store.notice, store.recall("note", int)) == (SITTING, None, 7)
         assert store.game(1).seated.game == sample("east-wins")
 
 
@@ -113,10 +113,10 @@ def test_a_backup_holds_no_secret_and_replaces_no_file(home, tmp_path):
 def test_what_a_restore_replaces_can_be_restored(home, backup):
     with home.store() as store:
         save(store, later := played("blue@e5", SITTING))
-    for file, sitting in ((backup, SITTING), (home.data / "before-restore-1.zip", later)):
+    for file, saved_state in ((backup, SITTING), (home.data / "before-restore-1.zip", later)):
         home.must("restore", file)
         with home.store() as store:
-            assert (store.sitting, store.notice) == (sitting, None)
+            assert (store.saved_state, store.notice) == (saved_state, None)
 
 
 def test_the_games_of_a_board_that_differs_can_be_restored_alone(home, backup, tmp_path):
@@ -126,7 +126,7 @@ def test_the_games_of_a_board_that_differs_can_be_restored_alone(home, backup, t
     assert not new.data.exists()
     new.must("restore", backup, "--games-only")
     with new.store() as store:
-        assert store.sitting == SITTING
+        assert store.saved_state == SITTING
 
 
 def test_the_releases_database_is_backed_up_whole(tmp_path):
@@ -147,7 +147,7 @@ def test_a_damaged_database_gives_what_it_can_and_is_kept_by_a_restore(tmp_path,
     worn.must("restore", backup)
     assert (worn.data / "damaged-1.db").read_bytes() == damaged
     with worn.store() as store:
-        assert (store.sitting, store.notice) == (SITTING, None)
+        assert (store.saved_state, store.notice) == (SITTING, None)
 
 
 def test_games_that_a_full_disk_has_not_taken_are_in_the_copy(home):
@@ -249,7 +249,7 @@ def test_a_damaged_old_game_and_huge_notes_stay_out_and_the_owner_is_told(home, 
     assert "1 game in it is damaged" in home.must("restore", backup).stderr
     assert (home.data / "games.db").stat().st_size < 100_000
     with home.store() as store:
-        assert (store.sitting, store.past_games(None, 9), store.notice) == (SITTING, [], None)
+        assert (store.saved_state, store.past_games(None, 9), store.notice) == (SITTING, [], None)
 
 
 def swap_two_wires(cells):
@@ -359,9 +359,9 @@ def test_a_power_cut_leaves_all_of_the_old_or_all_of_the_new(backup, tmp_path, m
                 patch.setattr(owner, name, cuttable(getattr(owner, name)))
             new.must("restore", backup)
         daemon = Daemon(BoardFiles(new.config, fall_back=False), None, None, stay=True)
-        survey = daemon.manager.survey
+        loaded = daemon.manager.loaded
         played_on = bool(daemon.store.past_games(None, 1))
-        seen.append((played_on, survey.house.steps == "orthogonal", bool(survey.calibration)))
+        seen.append((played_on, loaded.house.steps == "orthogonal", bool(loaded.calibration)))
         daemon.store.close()
         assert not list(new.data.glob("restoring-*"))
         if steps_left >= 0:

@@ -7,7 +7,7 @@ from firmware_bridge.daemon.address import Listening
 from firmware_bridge.daemon.live_table import LiveTable
 from firmware_bridge.daemon.manager import Manager
 from firmware_bridge.daemon.publisher import Publisher
-from firmware_bridge.daemon.sources import Survey
+from firmware_bridge.daemon.sources import LoadedSettings
 from firmware_bridge.rules import Setup
 from firmware_bridge.simulation.demo import Demo, Simulation
 
@@ -19,11 +19,11 @@ class Memory:
 
     directory, notice = Path(), None
 
-    def __init__(self, sitting):
-        self.sitting = sitting
+    def __init__(self, saved_state):
+        self.saved_state = saved_state
 
-    def stage(self, sitting):
-        self.sitting = sitting
+    def stage(self, saved_state):
+        self.saved_state = saved_state
 
     def recall(self, name, kind):
         return None
@@ -44,19 +44,19 @@ class _Watched(Publisher):
 
 class Rig:
     def __init__(
-        self, sitting=None, kind="linear", autoplay_seed=None, house=None, store=None, **board_changes
+        self, saved_state=None, kind="linear", autoplay_seed=None, house=None, store=None, **board_changes
     ):
-        self.house, self.store = house or Setup(), store or Memory(sitting)
+        self.house, self.store = house or Setup(), store or Memory(saved_state)
 
         def simulate():
             self.simulation = Simulation(self.house, kind, autoplay_seed)
             self.simulation.board = replace(self.simulation.board, **board_changes)
             return self.simulation
 
-        survey = Survey(Path(), Listening("127.0.0.1", 0), self.house)
-        self.source, self.reports = Demo(survey, simulate), []
+        loaded = LoadedSettings(Path(), Listening("127.0.0.1", 0), self.house)
+        self.source, self.reports = Demo(loaded, simulate), []
         self.publisher = _Watched(self.store, self.reports)
-        self.manager = Manager(self.source, survey, self.store, self.publisher, on_moved=lambda: None)
+        self.manager = Manager(self.source, loaded, self.store, self.publisher, on_moved=lambda: None)
         self.background = [self.manager.worker, self.publisher.writer, self.publisher]
         self.pairing = self.manager.pairing
         self.page = LiveTable(self.manager, self.publisher, self.store, self._wait_for)

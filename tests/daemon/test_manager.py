@@ -13,7 +13,7 @@ from firmware_bridge.rules import Platform, Setup
 from firmware_bridge.simulation.new_board import NewBoard
 from firmware_bridge.table import UnknownCommandError
 from tests.daemon.rig import Rig
-from tests.store.sittings import played
+from tests.store.saved_states import played
 from web.protocol import RefusedError
 
 
@@ -100,9 +100,9 @@ def test_a_restored_game_is_not_set_aside_for_the_platform_that_it_replaces():
     rig = Rig(house=Setup(Platform(4, 4)))
 
     def restore():
-        rig.house, rig.store.sitting = Setup(), played("red@e5")
-        survey = replace(rig.manager.survey, house=rig.house)
-        rig.source.survey = lambda: survey
+        rig.house, rig.store.saved_state = Setup(), played("red@e5")
+        loaded = replace(rig.manager.loaded, house=rig.house)
+        rig.source.loaded = lambda: loaded
 
     assert rig.until(rig.manager.restoring(restore).done).state["moves"] == ["red@e5"]
 

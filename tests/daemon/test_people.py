@@ -10,7 +10,7 @@ import pytest
 
 from firmware_bridge.store.store import DATABASE_NAME, Store
 from tests.daemon.rig import Rig
-from tests.store.sittings import contents
+from tests.store.saved_states import contents
 from web.protocol import RefusedError
 
 DATABASES = Path(__file__).parents[1] / "store" / "databases"

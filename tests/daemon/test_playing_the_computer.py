@@ -44,7 +44,7 @@ def test_a_whole_game_with_no_phone(table):
         if table.state["turn"] == side:
             meant.append(carry_out_its_turn(table))
         else:
-            table.wait(10).play(str(casual_move(table.table.view().sitting.current.game, chance)))
+            table.wait(10).play(str(casual_move(table.table.view().saved_state.current.game, chance)))
     its_turns = [
         e["move"] for e in table.events if e["event"] == "move" and e["side"] == side and e["move"] != "pass"
     ]

@@ -14,7 +14,7 @@ from firmware_bridge.store.errors import DiskError
 from firmware_bridge.store.store import Store
 from firmware_bridge.table.view import Picture, View
 from tests.demo_process import PATIENCE
-from tests.store.sittings import played
+from tests.store.saved_states import played
 
 
 class Disk(Store):
@@ -46,7 +46,7 @@ class Phones:
 
     def publish(self, moves, **rest):
         view = View({"moves": moves, "events": []}, Picture(), played(moves))
-        self.disk.stage(view.sitting)
+        self.disk.stage(view.saved_state)
         self.publisher.publish(Draft(Report(view, **rest), Condition(), "run"))
 
     def hear(self, seconds=PATIENCE):
@@ -98,7 +98,7 @@ def test_a_full_disk_gives_a_warning_until_saving_has_caught_up(phones, tmp_path
     assert phones.hear() == ("red@a1", "")
     phones.close()
     with closing(Store(tmp_path)) as store:
-        assert store.sitting == played("red@a1")
+        assert store.saved_state == played("red@a1")
 
 
 def test_a_state_that_has_not_changed_is_not_sent_again(phones):

@@ -8,8 +8,8 @@ from firmware_bridge.daemon.sensor_feed import SensorFeed
 from firmware_bridge.rules import GOLD, Game, Setup
 from firmware_bridge.simulation.demo import Simulation
 from firmware_bridge.simulation.hands.casual import casual_move
-from firmware_bridge.table import Sitting
-from firmware_bridge.table.sitting import SeatedGame
+from firmware_bridge.table import SavedState
+from firmware_bridge.table.saved_state import SeatedGame
 from firmware_bridge.trace import RecordedTable
 
 SCAN = 0.01
@@ -23,8 +23,8 @@ class QuickHand:
         self.game, self.chance, self.now, self.events = Game.new(Setup.parse()), chance, 0.0, []
         self.simulation = Simulation(self.game.setup, sensors)
         board = self.simulation.board
-        sitting = Sitting(SeatedGame(self.game))
-        self.table = RecordedTable(sitting, board.profile, self.game.setup, 2**20, self.events.append)
+        saved_state = SavedState(SeatedGame(self.game))
+        self.table = RecordedTable(saved_state, board.profile, self.game.setup, 2**20, self.events.append)
         self.feed = SensorFeed(board, self.table)
         self.wait(lambda state: state["phase"] == "playing")
 

@@ -11,7 +11,7 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.simulation.hands.casual import casual_move
 from firmware_bridge.store.store import Store
 from tests.daemon.rig import Rig
-from tests.store.sittings import save
+from tests.store.saved_states import save
 
 MEDDLING = [
     ("undo", {}),
@@ -48,24 +48,24 @@ def errands(state):
 
 
 @pytest.mark.parametrize(("kind", "seed"), [("linear", 0), ("presence", 1)])
-def test_every_sitting_of_meddled_games_is_resumed(tmp_path, monkeypatch, kind, seed):
+def test_every_saved_state_of_meddled_games_is_resumed(tmp_path, monkeypatch, kind, seed):
     monkeypatch.setattr(searches, "_new_thinker", CasualThinker)
     rig, chance = Rig(kind=kind, autoplay_seed=seed), random.Random(seed)
     for name, body in chance.sample(MEDDLING, len(MEDDLING)):
         rig.wait(chance.uniform(10, 60))
         with suppress(BridgeError):
             rig.command(name, **body)
-    views = groupby((report.view for report in rig.reports), lambda view: view.sitting)
-    states = [(sitting, [*alike][-1].state) for sitting, alike in views]
-    assert any(sitting.unfinished for sitting, _ in states)
-    assert any(sitting.previous for sitting, _ in states)
-    for sitting, _ in states:
+    views = groupby((report.view for report in rig.reports), lambda view: view.saved_state)
+    states = [(saved_state, [*alike][-1].state) for saved_state, alike in views]
+    assert any(saved_state.unfinished for saved_state, _ in states)
+    assert any(saved_state.previous for saved_state, _ in states)
+    for saved_state, _ in states:
         with closing(Store(tmp_path)) as store:
-            save(store, sitting)
+            save(store, saved_state)
         with closing(Store(tmp_path)) as store:
-            assert (store.sitting, store.notice) == (sitting, None)
-    for sitting, state in states:
-        resumed = Rig(sitting, kind).state
+            assert (store.saved_state, store.notice) == (saved_state, None)
+    for saved_state, state in states:
+        resumed = Rig(saved_state, kind).state
         assert (resumed["moves"], resumed["players"]) == (state["moves"], state["players"])
-        assert errands(resumed) == (errands(state) if sitting.way_back else [])
-        assert (resumed["phase"] == "taking") == bool(sitting.unfinished)
+        assert errands(resumed) == (errands(state) if saved_state.way_back else [])
+        assert (resumed["phase"] == "taking") == bool(saved_state.unfinished)

@@ -10,12 +10,12 @@ from firmware_bridge.daemon.sensor_feed import SensorFeed
 from firmware_bridge.rules import Move, Setup
 from firmware_bridge.sensing.profile import SensorProfile
 from firmware_bridge.simulation.magnet_board import SIGNATURES
-from firmware_bridge.table import Sitting
+from firmware_bridge.table import SavedState
 from firmware_bridge.trace import RecordedTable
 from hw.errors import HardwareError
 from hw.interfaces import ButtonChange, ChamberPulse, Concerns, Levels, Offline
 from tests.daemon.rig import DARK, Rig
-from tests.store.sittings import played
+from tests.store.saved_states import played
 
 
 def fed(kind, *scans):
@@ -23,7 +23,7 @@ def fed(kind, *scans):
     setup = Setup.parse("3x3")
     zero = dict.fromkeys(setup.platform.cells, 500)
     profile = SensorProfile(kind, zero, dict(zip(setup.kinds, SIGNATURES, strict=True)), noise=8)
-    table = RecordedTable(Sitting.first(setup), profile, setup)
+    table = RecordedTable(SavedState.first(setup), profile, setup)
     channels = {cell: n for n, cell in enumerate(zero)} | {"a1": 1, "b1": 0}
     feed = SensorFeed(Board(Mock(), None, Wiring(channels, {}, 0), profile), table)
     for n, readings in enumerate(scans):
@@ -116,8 +116,8 @@ def test_a_search_is_started_once_and_its_answer_reaches_the_table(thinker):
 
 
 def test_a_search_that_is_no_longer_wanted_is_cancelled(thinker):
-    sitting = played("red@b3")
-    rig = Rig(replace(sitting, preferences=replace(sitting.preferences, computer="west")))
+    saved_state = played("red@b3")
+    rig = Rig(replace(saved_state, preferences=replace(saved_state.preferences, computer="west")))
     assert (thinker.start.call_count, thinker.cancel.call_count) == (1, 0)
     rig.command("undo").wait(1)
     assert (thinker.start.call_count, thinker.cancel.call_count) == (1, 1)

@@ -90,11 +90,11 @@ def test_the_demo_s_stones_keep_their_magnets_when_the_colours_change(tmp_path):
     source = NewBoard(Setup(), linear=True, data=tmp_path, port=0)
 
     def signature():
-        source.survey()
+        source.loaded()
         return source.simulation.board.profile.signature
 
     before = signature()
-    choose(source.survey().settings, {"game.east": "blue white", "game.west": "rot green"})
+    choose(source.loaded().settings, {"game.east": "blue white", "game.west": "rot green"})
     assert signature() == {kind.replace("red", "rot"): usual for kind, usual in before.items()}
 
 

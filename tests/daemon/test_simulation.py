@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Move, Platform, Setup
 from firmware_bridge.simulation.new_board import NewBoard
-from firmware_bridge.table.sitting import Preferences
+from firmware_bridge.table.saved_state import Preferences
 from tests.daemon.rig import Rig
-from tests.store.sittings import left, played, sample
+from tests.store.saved_states import left, played, sample
 
 
 def stones(rig):
@@ -86,10 +86,10 @@ def test_any_json_is_carried_out_or_refused(acts):
 @pytest.mark.parametrize("kind", ["linear", "presence"])
 @pytest.mark.parametrize(("computer", "move"), [(None, "white@d3"), ("east", "white@d3xc3")])
 def test_the_stones_are_put_back_with_the_one_whose_removal_is_due(kind, computer, move):
-    sitting = replace(
+    saved_state = replace(
         played("red@b3 gold@c3"), unfinished=Move.parse(move), preferences=Preferences(computer=computer)
     )
-    rig = Rig(sitting, kind).wait(5)
+    rig = Rig(saved_state, kind).wait(5)
     assert stones(rig) == {"b3": "red", "c3": "gold", "d3": "white"}
     assert rig.state["phase"] == "taking"
 
@@ -128,7 +128,7 @@ def test_autoplay_plays_on_whatever_a_person_does_meanwhile(kind):
 def test_a_new_board_has_the_same_magnets_however_often_it_is_scanned(tmp_path):
     def strength_after(scans):
         source = NewBoard(Setup(), linear=True, data=tmp_path, port=0)
-        source.survey()
+        source.loaded()
         hardware = source.simulation.hardware
         for scan in range(scans):
             hardware.sensors.stale.add(0)

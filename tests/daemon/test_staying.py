@@ -140,12 +140,12 @@ def test_games_of_a_newer_release_are_left_alone_and_the_page_says_so(rig):
 def test_unreadable_settings_open_no_wider_than_the_page_last_was(tmp_path, monkeypatch, noted):
     monkeypatch.setenv("MAYA_BRIDGE_DATA", str(tmp_path))
     (path := tmp_path / "settings.toml").write_text('build = "pico"\nweb.open_table = true')
-    assert BoardFiles(path, fall_back=True).survey().listening.host == "0.0.0.0"
+    assert BoardFiles(path, fall_back=True).loaded().listening.host == "0.0.0.0"
     if noted:
         (tmp_path / "address.json").write_text(json.dumps({"host": noted, "port": 8080}))
     path.write_text("?")
     for _ in ("with a good copy", "with none"):
-        listening = BoardFiles(path, fall_back=True).survey().listening
+        listening = BoardFiles(path, fall_back=True).loaded().listening
         assert (listening.host, listening.open_table) == (noted or "127.0.0.1", False)
         for copy in Path(tmp_path).glob("board/*"):
             copy.unlink()

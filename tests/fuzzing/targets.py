@@ -22,7 +22,7 @@ from firmware_bridge.store import archive, rows
 from firmware_bridge.store.copies import copy_of_bytes
 from firmware_bridge.store.database import blank, plain_errors
 from firmware_bridge.store.salvage import salvage
-from firmware_bridge.table import Sitting
+from firmware_bridge.table import SavedState
 from firmware_bridge.textfile import decode
 from firmware_bridge.trace import RecordedTable, replay
 from firmware_bridge.wording import translated
@@ -62,7 +62,7 @@ def calibration(data):
     board = _board()
     read = parse_calibration(decode(data), board)
     assert parse_calibration(decode(encode_calibration(read)), board) == read
-    table = RecordedTable(Sitting.first(board.setup), read.profile(), board.setup)
+    table = RecordedTable(SavedState.first(board.setup), read.profile(), board.setup)
     for t, level in enumerate((512, 1023, 0, 612)):
         table.read(3 * t, dict.fromkeys(read.cells, 512) | {"a1": level})
     _publish(table.view().state)
@@ -109,13 +109,13 @@ def database_rows(data):
 
 def _play_on(copy):
     with closing(copy), plain_errors():
-        games, sitting, _ = salvage(copy.connection)
+        games, saved_state, _ = salvage(copy.connection)
     for stored in games.values():
         _publish(rows.summary_of(stored))
         write_record(stored.seated.game)
-    if sitting:
-        setup = sitting.current.game.setup
-        table = RecordedTable(sitting, SensorProfile(), setup)
+    if saved_state:
+        setup = saved_state.current.game.setup
+        table = RecordedTable(saved_state, SensorProfile(), setup)
         table.read(0, dict.fromkeys(setup.platform.cells, 0))
         table.advance(10)
         _publish(table.view().state)

@@ -13,8 +13,8 @@ from firmware_bridge.simulation.hands import simulated_board
 from firmware_bridge.simulation.hands.habits import HARSH
 from firmware_bridge.simulation.hands.players import Players
 from firmware_bridge.simulation.magnets import KIT
-from firmware_bridge.table import Sitting
-from firmware_bridge.table.sitting import SeatedGame
+from firmware_bridge.table import SavedState
+from firmware_bridge.table.saved_state import SeatedGame
 from firmware_bridge.trace import RecordedTable
 from tests.hands.electrics import Electrics
 
@@ -102,9 +102,9 @@ class Bench:
             _, self.profile, _, ignored, _ = self.table.checkpoint()
             # After one mishap people would ignore a failed sensor on the phone.
             ignored |= self.electrics.failed
-        sitting = Sitting(SeatedGame(self.players.game))
+        saved_state = SavedState(SeatedGame(self.players.game))
         self.table = RecordedTable(
-            sitting, self.profile, self.setup, self._reel_bytes, self.events.append, ignored=ignored
+            saved_state, self.profile, self.setup, self._reel_bytes, self.events.append, ignored=ignored
         )
         channels = {cell: channel for channel, cell in enumerate(self.cells)}
         wiring = Wiring(channels, channels, len(channels))
@@ -147,7 +147,7 @@ class Bench:
             table.command(self.now, "ignore", {"cell": cell})
         body, corrected = as_the_page_asks(table.assumed, true)
         table.command(self.now, "carry-on", body)
-        self.players.adopt(table.view().sitting.on_show.game)
+        self.players.adopt(table.view().saved_state.on_show.game)
         return corrected
 
     def _enter(self, move):

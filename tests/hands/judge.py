@@ -105,7 +105,7 @@ class Judge:
     def _compare(self, *, final):
         bench = self.bench
         view = bench.table.view()
-        played, recorded = bench.players.game.moves, view.sitting.on_show.game.moves
+        played, recorded = bench.players.game.moves, view.saved_state.on_show.game.moves
         misled, self._misled = len(self.diary.misled) > self._misled, len(self.diary.misled)
         stuck = view.state["phase"] == "fixing"
         if misled or (final and stuck):

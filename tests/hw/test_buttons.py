@@ -6,7 +6,7 @@ from itertools import cycle
 import pytest
 
 from firmware_bridge.rules import read_record
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 from tests.calibration.test_whole_games import Players
 
 every_build = pytest.mark.parametrize("build", ["matrix", "hall", "pico"])
@@ -19,7 +19,7 @@ def two_turns_in(rig):
     rig.put("blue", "e5")
     for _ in range(50):
         rig.tick()
-    first = Sitting.first(rig.settings.setup)
+    first = SavedState.first(rig.settings.setup)
     players = Players(rig, replace(first, current=replace(first.current, game=read_record(" ".join(MOVES)))))
     players.wait(1)
     return players

@@ -9,7 +9,7 @@ from firmware_bridge.learning.puzzles import all_puzzles
 from firmware_bridge.learning.syllabus import syllabus
 from firmware_bridge.rules import GOLD, Game, Move, Platform
 from firmware_bridge.store.store import Store
-from firmware_bridge.table.sitting import Preferences
+from firmware_bridge.table.saved_state import Preferences
 from firmware_bridge.table.view import Picture
 from firmware_bridge.trace import replay
 from tests.tabletop import Tabletop
@@ -59,7 +59,7 @@ def solve(top):
 
 
 def solved(top):
-    return top.table.view().sitting.preferences.solved
+    return top.table.view().saved_state.preferences.solved
 
 
 def a_wrong_try(name):
@@ -194,11 +194,15 @@ def test_the_next_puzzle_needs_no_phone(go_on):
 @both_sensors
 def test_the_game_comes_back_untouched_and_goes_on(sensors):
     top = Tabletop(sensors, GAME).phone("players", east="Ana", west="Ben")
-    stones, sitting = top.stones, top.table.view().sitting
+    stones, saved_state = top.stones, top.table.view().saved_state
     solve(arrange(top.phone("exercise", id="win1-1")))
-    assert top.table.view().sitting.current == sitting.current
+    assert top.table.view().saved_state.current == saved_state.current
     arrange(top.press("undo", 2.5))
-    assert (stage(top), top.stones, top.table.view().sitting.current) == (None, stones, sitting.current)
+    assert (stage(top), top.stones, top.table.view().saved_state.current) == (
+        None,
+        stones,
+        saved_state.current,
+    )
     assert "exercise.reserve" in keys(top.events[-1]["message"])
     assert top.play("red@a1").moves == f"{GAME} red@a1"
 
@@ -225,11 +229,11 @@ def test_a_restart_at_any_moment_loses_neither_the_game_nor_track_of_the_stones(
     for fix in top.state["fixes"][:fixes_done]:
         top.lift(fix["cell"], wait=0.5) if fix["do"] == "lift" else top.put(fix["stone"], fix["cell"])
     store = Store(tmp_path)
-    store.stage(top.table.view().sitting)
+    store.stage(top.table.view().saved_state)
     store.flush()
     store.close()
     store = Store(tmp_path)
-    top = arrange(Tabletop(sensors, stones=top.stones, sitting=store.sitting))
+    top = arrange(Tabletop(sensors, stones=top.stones, saved_state=store.saved_state))
     store.close()
     if not left:
         assert top.stones == Game.new().play_all(all_puzzles()["win2-12"].moves).position.board()
@@ -265,7 +269,7 @@ def test_no_button_changes_the_computer_during_an_exercise():
     top = Tabletop().press("west-left", 2.2).phone("exercise", id="lesson").press("west-right")
     top.press("east-left", 2.5).press("west-right", 2.5)
     assert top.state["computer"]["side"] == "west"
-    assert top.table.view().sitting.preferences == Preferences(computer="west")
+    assert top.table.view().saved_state.preferences == Preferences(computer="west")
 
 
 def test_brightness_chosen_during_an_exercise_stays():
@@ -308,7 +312,7 @@ def test_a_trace_replays_through_an_exercise_and_through_a_restart_in_one():
 @pytest.mark.parametrize("seed", range(12))
 def test_whatever_is_done_during_an_exercise_the_game_comes_back(sensors, seed):
     random, top = Random(seed), Tabletop(sensors, GAME)
-    stones, game = top.stones, top.table.view().sitting.current
+    stones, game = top.stones, top.table.view().saved_state.current
     names = [*all_puzzles(), *STEPS * 10]
 
     def fumble():
@@ -342,7 +346,7 @@ def test_whatever_is_done_during_an_exercise_the_game_comes_back(sensors, seed):
             break
         with suppress(BridgeError):
             random.choice(acts)()
-        assert top.table.view().sitting.current == game
+        assert top.table.view().saved_state.current == game
     # Presence sensors must take on trust which stone was put where, so these hands start from bare wood.
     top.phone("exercise", id=None).lift(*top.stones).wait(3)
     assert (stage(arrange(top)), top.stones, top.moves) == (None, stones, GAME)

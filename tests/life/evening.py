@@ -19,7 +19,7 @@ from firmware_bridge.store.store import Store
 from tests.life.family import Family
 from tests.life.home import MAGNETS, BrokenError, Home
 from tests.life.people import renamed
-from tests.store.sittings import played
+from tests.store.saved_states import played
 
 ACTIVITIES = 12
 # One more step of East's gold, to c2 with a1 sunk, wins.
@@ -626,12 +626,12 @@ def live(seed):
         cells = "4x3" if is_new else chance.choice(("5x5", "5x5", "4x4"))
         home = Home(Path(folder), chance, tell, cells=cells, linear=linear or is_new)
         platform = "3x3" if is_new else cells
-        sitting = played(_NEARLY_WON) if cells == "5x5" and chance.random() < 0.4 else None
+        saved_state = played(_NEARLY_WON) if cells == "5x5" and chance.random() < 0.4 else None
         tell(f"a {'new ' * is_new}{cells} board with {'linear' if home.linear else 'presence'} sensors")
         try:
             with home.running():
-                home.install(platform, calibrated=not is_new, sitting=sitting)
-                for cell, stone in sitting.current.game.position.board().items() if sitting else ():
+                home.install(platform, calibrated=not is_new, saved_state=saved_state)
+                for cell, stone in saved_state.current.game.position.board().items() if saved_state else ():
                     home.put(stone, cell)
                 home.wait(0.5)
                 choices = {"game.platform": platform, "game.east": "red white", "game.west": "blue green"}

@@ -166,7 +166,7 @@ class Home:
         self._events, self._order = [], count()
         self._ready_at, self._booted_at, self._moved = {}, 0.0, False
 
-    def install(self, platform, *, calibrated, sitting=None):
+    def install(self, platform, *, calibrated, saved_state=None):
         usual = default_settings(self.settings_path, "pico" if self.linear else "matrix", self.built)
         settings = replace(usual, data=self.data, setup=Setup(Platform.parse(platform)))
         self.settings_path.write_text(settings_text(settings))
@@ -180,9 +180,9 @@ class Home:
         calibration = {"version": 1, "build": settings.build, "signature": signature, "cells": cells}
         if calibrated:
             self.settings_path.with_suffix(".calibration.json").write_text(json.dumps(calibration))
-        if sitting:
+        if saved_state:
             with closing(Store(self.data)) as store:
-                store.stage(sitting)
+                store.stage(saved_state)
                 store.flush()
 
     @contextmanager

@@ -4,7 +4,7 @@ import time
 
 from firmware_bridge.rules import Setup
 from tests.pi.board import SETTINGS
-from tests.store.sittings import sample
+from tests.store.saved_states import sample
 
 GAME = sample("east-wins")
 INSTALLER = "/bench/present/systemd/install.sh"

@@ -73,7 +73,7 @@ class AnyHands(RuleBasedStateMachine):
     @rule(choice=st.integers(0, 999), pause=PAUSES)
     def begin_a_legal_turn(self, choice, pause):
         table = self.table
-        position = table.table.view().sitting.current.game.position
+        position = table.table.view().saved_state.current.game.position
         moves = [move for move, _ in position.coding_moves()] * 20 + position.legal_moves(removals=False)
         move = moves[choice % len(moves)]
         if move.origin in table.stones and move.target not in table.stones:

@@ -17,7 +17,7 @@ def test_a_placed_stone_may_go_anywhere(table, rest):
         ("move", True),
     ]
     assert told(table, "move") == ["turn.played", "turn.corrected"]
-    assert table.table.view().sitting.current.game.moves[-1].target == "d5"
+    assert table.table.view().saved_state.current.game.moves[-1].target == "d5"
 
 
 def test_a_step_may_end_anywhere_that_its_origin_reaches(table):

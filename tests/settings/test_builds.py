@@ -16,7 +16,7 @@ from firmware_bridge.settings.loading import load_settings, parse_settings
 from firmware_bridge.simulation.hands import simulated_board
 from firmware_bridge.simulation.magnets import STRONG
 from firmware_bridge.simulation.miswired import Loom
-from firmware_bridge.table.sitting import Sitting
+from firmware_bridge.table.saved_state import SavedState
 from firmware_bridge.trace import RecordedTable
 from tests.calibration.maker import Maker, run_on_rig_clock
 from tests.hw.rig import open_board
@@ -82,7 +82,7 @@ def test_it_is_written_checked_calibrated_and_played(tmp_path, monkeypatch):
     rig.now += 3
     board = open_board(settings)
     scanner = Scanner(
-        board, table := RecordedTable(Sitting.first(settings.setup), board.profile, settings.setup)
+        board, table := RecordedTable(SavedState.first(settings.setup), board.profile, settings.setup)
     )
     for scan in range(200):
         if scan == 50:

@@ -9,8 +9,8 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Setup
 from firmware_bridge.store.errors import DamagedError, DiskError
 from firmware_bridge.store.store import DATABASE_NAME, Store
-from firmware_bridge.table.sitting import SeatedGame, Sitting
-from tests.store.sittings import contents, fill, full_disk, left, played, sample, save
+from firmware_bridge.table.saved_state import SavedState, SeatedGame
+from tests.store.saved_states import contents, fill, full_disk, left, played, sample, save
 
 ENDINGS = ("east-wins", "blocked", "west-wins")
 
@@ -20,10 +20,10 @@ def edit(directory, script):
         connection.executescript(script)
 
 
-def after_a_power_cut(directory, *sittings):
+def after_a_power_cut(directory, *saved_states):
     """A directory with the files of a store that was never closed, so its last turns are only in the log."""
     with closing(Store(directory / "live")) as store:
-        save(store, Sitting.first(Setup()), *sittings)
+        save(store, SavedState.first(Setup()), *saved_states)
         shutil.copytree(directory / "live", directory / "cut")
     assert (directory / "cut" / f"{DATABASE_NAME}-wal").stat().st_size
     return directory / "cut"
@@ -31,19 +31,19 @@ def after_a_power_cut(directory, *sittings):
 
 @pytest.mark.parametrize("saved_before", [True, False])
 def test_games_finished_on_a_full_disk_are_all_saved_later(reopen, saved_before):
-    store, sitting = reopen(), played("red@a1")
+    store, saved_state = reopen(), played("red@a1")
     if saved_before:
-        save(store, sitting)
+        save(store, saved_state)
     with full_disk():
         for name in ENDINGS:
             with pytest.raises(DiskError):
-                save(store, sitting := left(sample(name), sitting))
+                save(store, saved_state := left(sample(name), saved_state))
         meanwhile = store.past_games(None, 20)
         assert store.game(1).seated.game == sample("east-wins")
     assert [game["number"] for game in meanwhile] == [3, 2, 1]
     store.flush()
     store = reopen()
-    assert (store.sitting, store.notice) == (sitting, None)
+    assert (store.saved_state, store.notice) == (saved_state, None)
     assert [store.game(number).seated.game for number in (1, 2, 3)] == [sample(name) for name in ENDINGS]
 
 
@@ -52,9 +52,9 @@ def test_a_saved_game_that_was_undone_on_a_full_disk_does_not_linger(reopen):
     store = reopen()
     save(store, won, played("red@a1", won))
     with full_disk():
-        for sitting in (won, Sitting(SeatedGame(sample("east-wins").undo()))):
+        for saved_state in (won, SavedState(SeatedGame(sample("east-wins").undo()))):
             with pytest.raises(DiskError):
-                save(store, sitting)
+                save(store, saved_state)
     store.flush()
     assert reopen().game(2) is None
 
@@ -63,7 +63,7 @@ def test_the_game_resumes_on_a_full_disk_after_a_power_cut(tmp_path):
     directory = after_a_power_cut(tmp_path, played("red@b3 gold@c3"))
     (directory / f"{DATABASE_NAME}-shm").unlink()
     with full_disk(), closing(Store(directory)) as store:
-        assert (store.sitting, store.notice) == (played("red@b3 gold@c3"), None)
+        assert (store.saved_state, store.notice) == (played("red@b3 gold@c3"), None)
 
 
 def test_a_database_that_cannot_be_read_is_not_started_afresh(tmp_path):
@@ -122,13 +122,13 @@ def test_a_damaged_database_is_set_aside_as_it_is(tmp_path, kind):
         before = contents(tmp_path)
         del before["games.tally"]
         with closing(Store(tmp_path)) as store:
-            assert store.sitting == (played("red@b3 gold@c3") if kind in SPARES_THE_GAME else None)
+            assert store.saved_state == (played("red@b3 gold@c3") if kind in SPARES_THE_GAME else None)
             save(store, played("white@e5"))
             assert name in store.notice
         before[name] = before.pop(DATABASE_NAME)
         assert contents(tmp_path).items() > before.items()
         with closing(Store(tmp_path)) as store:
-            assert (store.sitting, store.notice) == (played("white@e5"), None)
+            assert (store.saved_state, store.notice) == (played("white@e5"), None)
 
 
 def test_the_log_of_an_emptied_database_is_set_aside_with_it(tmp_path):
@@ -147,7 +147,7 @@ def test_damage_found_in_play_loses_neither_the_file_nor_the_game(reopen, tmp_pa
     damaged = contents(tmp_path)[DATABASE_NAME]
     save(store, played("red@b3 gold@c3"))
     assert "damaged-1.db" in store.notice
-    assert reopen().sitting == played("red@b3 gold@c3")
+    assert reopen().saved_state == played("red@b3 gold@c3")
     assert contents(tmp_path)["damaged-1.db"] == damaged
 
 
@@ -158,7 +158,7 @@ def test_damage_to_an_old_game_spoils_only_that_game(reopen, tmp_path):
     store = reopen()
     with pytest.raises(DamagedError, match="game 1 cannot be read"):
         store.game(1)
-    assert (store.sitting, len(store.past_games(None, 20))) == (second, 2)
+    assert (store.saved_state, len(store.past_games(None, 20))) == (second, 2)
 
 
 def test_flipped_bytes_never_stop_the_saving(tmp_path):
@@ -176,16 +176,16 @@ def test_flipped_bytes_never_stop_the_saving(tmp_path):
         with closing(Store(directory)) as store:
             with suppress(DamagedError):
                 store.past_games(None, 20)
-            save(store, sitting := played("gold@a1", store.sitting))
+            save(store, saved_state := played("gold@a1", store.saved_state))
         with closing(Store(directory)) as store:
-            assert store.sitting == sitting or store.notice, seed
+            assert store.saved_state == saved_state or store.notice, seed
 
 
 def three_games_and_two_turns():
-    sittings = [None]
+    saved_states = [None]
     for name in ENDINGS:
-        sittings.append(left(sample(name), sittings[-1]))
-    return [*sittings[1:], played("red@b3 gold@c3", sittings[-1])]
+        saved_states.append(left(sample(name), saved_states[-1]))
+    return [*saved_states[1:], played("red@b3 gold@c3", saved_states[-1])]
 
 
 LOST_LOGS = {
@@ -202,19 +202,19 @@ def test_a_lost_log_costs_no_finished_game_and_is_announced(tmp_path, lose):
     with closing(Store(directory)) as store:
         assert [store.game(number).seated.game for number in (1, 2, 3)] == [sample(name) for name in ENDINGS]
         assert store.notice
-        save(store, played("white@e5", store.sitting))
+        save(store, played("white@e5", store.saved_state))
     with closing(Store(directory)) as store:
         assert store.notice is None
 
 
 def test_a_start_moves_the_log_into_the_file(tmp_path):
-    sittings = three_games_and_two_turns()
-    directory = after_a_power_cut(tmp_path, *sittings)
+    saved_states = three_games_and_two_turns()
+    directory = after_a_power_cut(tmp_path, *saved_states)
     with closing(Store(directory)):
         shutil.copytree(directory, tmp_path / "cut again")
     LOST_LOGS["emptied"](tmp_path / "cut again" / f"{DATABASE_NAME}-wal")
     with closing(Store(tmp_path / "cut again")) as store:
-        assert (store.sitting, store.notice) == (sittings[-1], None)
+        assert (store.saved_state, store.notice) == (saved_states[-1], None)
 
 
 @pytest.mark.parametrize("tally", [b"", b"9" * 40, bytes(29), b"0000000000000009999 00000000\n"])
@@ -222,7 +222,7 @@ def test_a_damaged_tally_raises_no_alarm(tmp_path, tally):
     directory = after_a_power_cut(tmp_path, played("red@a1"))
     (directory / "games.tally").write_bytes(tally)
     with closing(Store(directory)) as store:
-        assert (store.sitting, store.notice) == (played("red@a1"), None)
+        assert (store.saved_state, store.notice) == (played("red@a1"), None)
 
 
 def test_any_one_bad_page_costs_only_some_games_and_never_in_silence(tmp_path):
@@ -236,9 +236,9 @@ def test_any_one_bad_page_costs_only_some_games_and_never_in_silence(tmp_path):
         with closing(Store(directory)) as store:
             kept.append(len(store.past_games(None, count)))
             assert kept[-1] == count or store.notice
-            save(store, sitting := played("gold@a1", store.sitting))
+            save(store, saved_state := played("gold@a1", store.saved_state))
         with closing(Store(directory)) as store:
-            assert store.sitting == sitting
+            assert store.saved_state == saved_state
     assert min(kept) < count
     # The top page of each of three tables leads to all of its rows. Any other holds only some.
     assert sum(games == 0 for games in kept) <= 3

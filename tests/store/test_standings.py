@@ -1,7 +1,7 @@
 from firmware_bridge.rules import Game
 from firmware_bridge.store.rows import StoredGame, summary_of
 from firmware_bridge.store.standings import standings
-from firmware_bridge.table.sitting import LEVELS, Player, SeatedGame
+from firmware_bridge.table.saved_state import LEVELS, Player, SeatedGame
 
 BEGUN = Game.new().play("red@a1")
 

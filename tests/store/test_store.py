@@ -15,8 +15,8 @@ from firmware_bridge.store import database, schema
 from firmware_bridge.store import store as store_module
 from firmware_bridge.store.rows import extra_fields, extra_json
 from firmware_bridge.store.store import DATABASE_NAME, Store
-from firmware_bridge.table.sitting import Player, Preferences, SeatedGame, Sitting
-from tests.store.sittings import GAMES, contents, fill, left, played, sample, save
+from firmware_bridge.table.saved_state import Player, Preferences, SavedState, SeatedGame
+from tests.store.saved_states import GAMES, contents, fill, left, played, sample, save
 from tests.table.test_carrying_on import stepped_too_far
 from tests.table.test_endings import tidied, won
 
@@ -27,43 +27,43 @@ def numbers(games):
     return [game["number"] for game in games]
 
 
-def test_a_new_directory_has_no_sitting_and_no_history(reopen, tmp_path):
+def test_a_new_directory_has_no_saved_state_and_no_history(reopen, tmp_path):
     store = reopen()
-    assert (store.sitting, store.past_games(None, 20), store.game(1)) == (None, [], None)
+    assert (store.saved_state, store.past_games(None, 20), store.game(1)) == (None, [], None)
     assert contents(tmp_path) == {}
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in GAMES.glob("*.txt")))
 def test_every_sample_comes_back_with_its_own_platform_and_rules(reopen, name):
-    sitting = left(sample(name))
-    save(reopen(), sitting)
-    assert reopen().sitting == sitting
+    saved_state = left(sample(name))
+    save(reopen(), saved_state)
+    assert reopen().saved_state == saved_state
     assert reopen().game(1).seated.game.state() == sample(name).state()
 
 
 @pytest.mark.parametrize("end", [Game.agree_draw, lambda game: game.resign("west")])
 def test_an_end_that_the_players_declared_comes_back(reopen, end):
-    sitting = left(end(sample("middle")))
-    save(reopen(), sitting)
-    assert reopen().sitting == sitting
+    saved_state = left(end(sample("middle")))
+    save(reopen(), saved_state)
+    assert reopen().saved_state == saved_state
 
 
 @pytest.mark.parametrize("unfinished", ["white@d3", "white@d3xc3"])
 def test_players_choices_and_a_due_removal_come_back(reopen, unfinished):
-    sitting = played("red@b3 gold@c3")
-    sitting = replace(
-        sitting,
-        current=replace(sitting.current, series=3, east=Player("Ixchel'); --", 4), west=Player("月", 9)),
+    saved_state = played("red@b3 gold@c3")
+    saved_state = replace(
+        saved_state,
+        current=replace(saved_state.current, series=3, east=Player("Ixchel'); --", 4), west=Player("月", 9)),
         unfinished=Move.parse(unfinished),
         preferences=Preferences(0.35, "west", "strong", beginner=True),
     )
-    save(reopen(), sitting)
-    assert reopen().sitting == sitting
+    save(reopen(), saved_state)
+    assert reopen().saved_state == saved_state
 
 
 def test_a_name_that_utf8_cannot_hold_does_not_stop_saving(reopen):
-    save(reopen(), Sitting(SeatedGame(sample("middle"), east=Player("A\ud800"))))
-    assert reopen().sitting.current.east.name == "A?"
+    save(reopen(), SavedState(SeatedGame(sample("middle"), east=Player("A\ud800"))))
+    assert reopen().saved_state.current.east.name == "A?"
 
 
 def test_writes_are_logged_ahead_and_synced(tmp_path):
@@ -86,21 +86,21 @@ def test_a_game_without_a_turn_is_not_history(reopen):
 
 def test_a_game_that_undo_brought_back_replaces_its_turns(reopen):
     won = sample("east-wins")
-    back = Sitting(SeatedGame(won.undo().undo()))
+    back = SavedState(SeatedGame(won.undo().undo()))
     another_way = played(str(next(m for m in back.current.game.legal_moves() if m != won.moves[-2])), back)
     store = reopen()
     save(store, left(won), back)
     assert (store.past_games(None, 20), store.game(2)) == ([], None)
     save(store, another_way)
-    assert reopen().sitting == another_way
+    assert reopen().saved_state == another_way
 
 
 def test_history_is_summed_up_newest_first_in_pages(reopen):
-    store, sitting = reopen(), Sitting(SeatedGame(Game.new(), east=Player("Sun")))
+    store, saved_state = reopen(), SavedState(SeatedGame(Game.new(), east=Player("Sun")))
     won = sample("east-wins")
     for _ in range(5):
-        save(store, sitting := left(won, sitting))
-    save(store, played("red@a1", sitting))
+        save(store, saved_state := left(won, saved_state))
+    save(store, played("red@a1", saved_state))
     newest, older = store.past_games(None, 2)
     assert newest.pop("played_at") == store.game(5).played_at
     assert newest == {
@@ -121,10 +121,10 @@ def test_history_is_summed_up_newest_first_in_pages(reopen):
 
 
 def test_the_wall_clock_orders_nothing(reopen, monkeypatch):
-    store, sitting = reopen(), None
+    store, saved_state = reopen(), None
     for year in (2030, 1970, 2026):
         monkeypatch.setattr(store_module, "_timestamp", lambda year=year: f"{year}-01-01T00:00:00Z")
-        save(store, sitting := left(sample("west-wins"), sitting))
+        save(store, saved_state := left(sample("west-wins"), saved_state))
     games = reopen().past_games(None, 20)
     assert [(game["number"], game["played_at"][:4]) for game in games] == [
         (3, "2026"),
@@ -134,11 +134,11 @@ def test_the_wall_clock_orders_nothing(reopen, monkeypatch):
 
 
 def test_starting_reading_and_stopping_write_nothing(reopen, tmp_path):
-    sitting = left(sample("east-wins"))
-    save(reopen(), sitting)
+    saved_state = left(sample("east-wins"))
+    save(reopen(), saved_state)
     store = reopen()
     before = contents(tmp_path)
-    save(store, sitting)
+    save(store, saved_state)
     assert numbers(store.past_games(None, 20)) == [1]
     assert contents(tmp_path) == before
     reopen()
@@ -169,7 +169,7 @@ def test_the_directory_may_have_any_name(tmp_path):
     with closing(Store(directory)) as store:
         save(store, played("red@a1"))
     with closing(Store(directory)) as store:
-        assert store.sitting == played("red@a1")
+        assert store.saved_state == played("red@a1")
 
 
 def test_every_version_of_the_database_has_a_fixture():
@@ -189,14 +189,14 @@ def test_each_version_opens_and_takes_more_turns(reopen, tmp_path, version):
         sample("orthogonal"),
         sample("middle").resign("east"),
     ]
-    current = store.sitting.current
+    current = store.saved_state.current
     assert (current.number, current.east.name, current.west.name) == (5, "Sun", "Moon")
     assert [str(move) for move in current.game.moves] == ["red@b3", "gold@c3"]
-    assert store.sitting.unfinished == Move.parse("white@d3")
-    assert store.sitting.preferences == Preferences(0.5, "west", "middling", beginner=True)
-    assert bool(store.sitting.way_back) == (version > 2)
-    save(store, later := replace(played("white@d3xc3", store.sitting), unfinished=None))
-    assert reopen().sitting == later
+    assert store.saved_state.unfinished == Move.parse("white@d3")
+    assert store.saved_state.preferences == Preferences(0.5, "west", "middling", beginner=True)
+    assert bool(store.saved_state.way_back) == (version > 2)
+    save(store, later := replace(played("white@d3xc3", store.saved_state), unfinished=None))
+    assert reopen().saved_state == later
     assert numbers(reopen().past_games(None, 20)) == [4, 3, 2, 1]
     assert reopen().game(2).seated.game == sample("holed")
     assert reopen().recall("example", list[int]) == ([1, 2] if version > 1 else None)
@@ -204,16 +204,16 @@ def test_each_version_opens_and_takes_more_turns(reopen, tmp_path, version):
 
 def test_a_corrected_last_turn_replaces_the_stored_one(reopen):
     save(reopen(), played("red@b3 gold@c3"), played("red@b3 gold@c4"))
-    assert reopen().sitting == played("red@b3 gold@c4")
+    assert reopen().saved_state == played("red@b3 gold@c4")
 
 
-def test_notes_come_back_with_or_without_a_sitting(reopen, tmp_path):
+def test_notes_come_back_with_or_without_a_saved_state(reopen, tmp_path):
     store = reopen()
     store.keep("zeros", {"a1": 511.5})
     assert store.recall("zeros", dict[str, float]) == {"a1": 511.5}
     store.flush()
     store = reopen()
-    assert (store.sitting, store.notice) == (None, None)
+    assert (store.saved_state, store.notice) == (None, None)
     assert store.recall("zeros", dict[str, float]) == {"a1": 511.5}
     assert (store.recall("zeros", list[int]), store.recall("nothing", int)) == (None, None)
     before = contents(tmp_path)
@@ -250,7 +250,7 @@ def test_ten_thousand_games_cost_no_more_to_open_than_thirty(tmp_path, monkeypat
             tracemalloc.start()
             with closing(Store(directory)) as store:
                 assert len(store.past_games(None, 21)) == 21
-                save(store, played("red@a1", store.sitting))
+                save(store, played("red@a1", store.saved_state))
                 memory = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
         return len(steps), memory
@@ -270,22 +270,22 @@ def test_ten_thousand_games_cost_no_more_to_open_than_thirty(tmp_path, monkeypat
     ids=["carried on", "reopened", "tidied away"],
 )
 def test_what_is_under_way_outlasts_a_restart(reopen, table):
-    save(reopen(), sitting := table().table.view().sitting)
-    assert sitting.redo or sitting.tidied_away
-    assert reopen().sitting == sitting
+    save(reopen(), saved_state := table().table.view().saved_state)
+    assert saved_state.redo or saved_state.tidied_away
+    assert reopen().saved_state == saved_state
 
 
 def test_history_marks_a_game_that_was_carried_on(reopen):
     table = stepped_too_far("linear").phone("carry-on", turn="west").phone("new-game")
-    save(reopen(), table.table.view().sitting)
+    save(reopen(), table.table.view().saved_state)
     assert [game["carried_on"] for game in reopen().past_games(None, 5)] == [True]
 
 
 def test_a_reopened_game_keeps_its_result_when_the_platform_is_changed(reopen):
-    reopened = won("linear").press("undo").table.view().sitting
+    reopened = won("linear").press("undo").table.view().saved_state
     save(reopen(), reopened, reopened.fitted_to(Setup.parse("6x6")))
     store = reopen()
-    assert (store.game(1).seated.game.result.points, store.sitting.current.east.points) == (2, 2)
+    assert (store.game(1).seated.game.result.points, store.saved_state.current.east.points) == (2, 2)
 
 
 @pytest.mark.parametrize(
@@ -311,4 +311,4 @@ def test_a_value_that_no_table_can_have_is_damage_and_never_reaches_one(reopen, 
         connection.execute(f"UPDATE {damage}")
     store = reopen()
     assert store.notice
-    assert store.sitting in (None, played("red@a1"))
+    assert store.saved_state in (None, played("red@a1"))

@@ -74,7 +74,7 @@ class AnyCommands(RuleBasedStateMachine):
     def take_a_turn(self, choice, whole):
         table = self.table
         view = table.table.view()
-        game = view.sitting.current.game
+        game = view.saved_state.current.game
         moves = sorted(game.legal_moves(), key=lambda move: -len(move.removals))
         move = moves[choice % 4 % len(moves)]
         if view.search:
@@ -87,7 +87,7 @@ class AnyCommands(RuleBasedStateMachine):
     def a_move_comes_when_it_is_the_computers_turn(self):
         if not self.table:
             return
-        state, game = self.table.state, self.table.table.view().sitting.current.game
+        state, game = self.table.state, self.table.table.view().saved_state.current.game
         ready = state["phase"] == "playing" or (state["phase"] == "over" and state["next_game"]["ready"])
         if ready and state["computer"] and state["computer"]["side"] == game.turn:
             assert state["thinking"] or state["computer"]["move"]
@@ -96,11 +96,11 @@ class AnyCommands(RuleBasedStateMachine):
     def nobody_loses_their_seat_or_name(self):
         if not self.table:
             return
-        sitting = self.table.table.view().sitting
-        seated = sitting.current
+        saved_state = self.table.table.view().saved_state
+        seated = saved_state.current
         assert {seated.person(side).name for side in SIDES} == {"Ann", "Tom"}
         for side in SIDES:
-            assert bool(seated.player(side).computer) == (side == sitting.preferences.computer)
+            assert bool(seated.player(side).computer) == (side == saved_state.preferences.computer)
 
 
 TestAnyCommands = AnyCommands.TestCase

@@ -2,7 +2,7 @@ import pytest
 
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Game, Setup
-from firmware_bridge.table.sitting import SeatedGame, Sitting
+from firmware_bridge.table.saved_state import SavedState, SeatedGame
 from tests.table.games import ALL_BUT_THE_LAST, LAST_TURN
 from tests.tabletop import Tabletop
 from tests.wording.messages import last_told
@@ -126,22 +126,22 @@ def test_a_refused_command_says_why_and_changes_nothing(command, body, reason):
 
 
 def test_a_stored_game_keeps_its_house_rule_and_the_next_takes_the_new_one():
-    stored = Sitting(SeatedGame(Game.new().play("red@a1")))
-    table = Tabletop("linear", sitting=stored, steps="orthogonal")
+    stored = SavedState(SeatedGame(Game.new().play("red@a1")))
+    table = Tabletop("linear", saved_state=stored, steps="orthogonal")
     assert table.state["setup"]["steps"] == "any"
     assert table.phone("new-game").state["setup"]["steps"] == "orthogonal"
 
 
 def test_a_stored_game_of_another_platform_is_left_in_the_history():
-    stored = Sitting(SeatedGame(Game.new(Setup.parse("6x6")).play("red@f6"), number=7))
-    table = Tabletop("linear", sitting=stored, stones={})
+    stored = SavedState(SeatedGame(Game.new(Setup.parse("6x6")).play("red@f6"), number=7))
+    table = Tabletop("linear", saved_state=stored, stones={})
     assert (table.state["game"], table.moves, table.phase) == (8, "", "playing")
 
 
 def test_colours_that_the_settings_share_out_anew_hold_from_the_next_game():
     house = Setup.parse(east="blue red", west="white green")
-    fresh = Tabletop("linear").table.view().sitting.fitted_to(house)
-    under_way = Tabletop("linear", "red@a1").table.view().sitting.fitted_to(house).fitted_to(house)
+    fresh = Tabletop("linear").table.view().saved_state.fitted_to(house)
+    under_way = Tabletop("linear", "red@a1").table.view().saved_state.fitted_to(house).fitted_to(house)
     assert (fresh.current.game.setup, under_way.current.game.setup) == (house, Setup())
     assert under_way.set_aside(house).current.game.setup == house
     own = fresh.with_colours((("red", "white"), ("blue", "green")))

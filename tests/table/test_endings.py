@@ -158,3 +158,8 @@ def test_clearing_the_platform_takes_no_turn_back(sensors, seed):
     for cell in chance.sample(sorted(table.stones), len(table.stones)):
         table.lift(cell, wait=pause)
     assert played(table.wait(12)) == move
+
+
+def test_a_game_that_is_undone_to_its_start_keeps_its_result_when_the_colours_change():
+    table = won("linear").phone("undo").phone("undo")
+    assert points(table.phone("colours", east=["blue", "red"], west=["white", "green"])) == 2

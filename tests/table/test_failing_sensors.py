@@ -113,13 +113,13 @@ def test_sensors_that_fail_for_long_do_not_pile_up_work():
     table = Tabletop("presence", OPENING).lift("c3").put("gold", "c4").put("blue", "d1").lift("a1")
     for cell in ("a5", "b5", "c5") * 40:
         table.put("red", cell).sink(0.3).lift(cell)
-    assert len(table.table.readings()) <= 24
-    assert all(len(weighed.burdens) < 10 for weighed in table.table.readings())
+    assert len(table.table.hypotheses()) <= 24
+    assert all(len(weighed.running_costs) < 10 for weighed in table.table.hypotheses())
 
 
 def test_no_reading_forgets_an_announced_turn_because_the_sensor_under_it_fails():
     table = Tabletop("linear", OPENING).put("white", "d1").phone("ignore", cell="d1").wait(1)
-    assert table.table.readings()[0].reading.last.number == 1
+    assert table.table.hypotheses()[0].hypothesis.last.number == 1
 
 
 def test_an_ordinary_step_beside_an_ignored_cell_is_not_asked_about(sensors):

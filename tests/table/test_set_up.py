@@ -23,7 +23,7 @@ def players(state):
 
 def test_a_game_played_without_names_gains_them():
     table = Tabletop("linear", OPENING).phone("draw").phone("swap").phone("players", east="Tom")
-    assert table.table.view().sitting.previous.names == {"east": "", "west": "Tom"}
+    assert table.table.view().saved_state.previous.names == {"east": "", "west": "Tom"}
 
 
 def test_sides_colours_and_a_new_series_wait_for_the_reopened_game_to_end(over):
@@ -59,13 +59,13 @@ def test_the_set_up_is_stored_and_recorded(over, tmp_path):
     over.phone("computer", side="west").phone("swap").phone(
         "colours", east=["red", "blue"], west=["white", "green"]
     )
-    sitting = over.table.view().sitting
+    saved_state = over.table.view().saved_state
     store = Store(tmp_path)
-    store.stage(sitting)
+    store.stage(saved_state)
     store.flush()
     store.close()
     store = Store(tmp_path)
-    assert store.sitting == sitting
+    assert store.saved_state == saved_state
     store.close()
     again = over.restarted().phone("undo").phone("draw")
     assert replay("".join(again.table.recording())).state["next_game"] == again.state["next_game"]
@@ -100,8 +100,8 @@ def test_a_new_turn_ends_the_offer():
 )
 def test_redo_restores_whatever_undo_took(ended):
     table = ended().wait(16)
-    before = table.table.view().sitting
-    assert table.phone("undo").phone("redo").table.view().sitting == before
+    before = table.table.view().saved_state
+    assert table.phone("undo").phone("redo").table.view().saved_state == before
 
 
 def test_a_command_for_another_game_is_refused(over):

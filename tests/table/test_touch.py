@@ -5,7 +5,7 @@ import json
 import pytest
 
 from firmware_bridge.rules import Game, MalformedError, Setup, read_record, write_record
-from firmware_bridge.table.sitting import SeatedGame, Sitting
+from firmware_bridge.table.saved_state import SavedState, SeatedGame
 from firmware_bridge.trace.replay import replay
 from tests.tabletop import Tabletop
 
@@ -32,7 +32,7 @@ def test_a_trace_of_the_first_release_replays_as_strict(keys, touch):
 
 
 def test_a_game_keeps_its_rule_and_the_next_takes_the_new_one_in_a_replay_too():
-    table = Tabletop("linear", sitting=Sitting(SeatedGame(Game.new().play("red@a1"))), touch="strict")
+    table = Tabletop("linear", saved_state=SavedState(SeatedGame(Game.new().play("red@a1"))), touch="strict")
     assert table.state["setup"]["touch"] == "free"
     assert table.phone("new-game").state["setup"]["touch"] == "strict"
     assert replay("".join(table.table.recording())).state["setup"]["touch"] == "strict"

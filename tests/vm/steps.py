@@ -9,7 +9,7 @@ import time
 from firmware_bridge.rules import PASS, Game
 from tests.daemon.kills import Witness, keep_writing
 from tests.demo_process import wait_until
-from tests.store.sittings import sample
+from tests.store.saved_states import sample
 from tests.vm.board import CALIBRATION
 from tests.vm.guest import PATIENCE
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from firmware_bridge.daemon.live_table import Translating
 from firmware_bridge.daemon.teacher import Teacher
 from firmware_bridge.rules import Game, Setup
-from firmware_bridge.table import Sitting
+from firmware_bridge.table import SavedState
 from firmware_bridge.table.live_state import setup_state
 from web.protocol import RefusedError
 
@@ -79,7 +79,7 @@ class StagedTable(Translating):
             rename=partial(self.submit, "rename"),
             forget=partial(self.submit, "forget"),
         )
-        self.teacher = Teacher(self, lambda number: None, lambda: Sitting.first(Setup()))
+        self.teacher = Teacher(self, lambda number: None, lambda: SavedState.first(Setup()))
 
     def show(self, state):
         self.state = state

@@ -22,7 +22,9 @@ class Text(NamedTuple):
 def texts():
     """By context and English. A template of nothing but fields and punctuation has an entry too."""
     found = [Text(key, _forms(english)) for key, english in TEMPLATES.items()]
-    for path in sorted([*ROOT.glob("hw/**/*.py"), *ROOT.glob("web/*.py")]):
+    for path in sorted(
+        [*ROOT.glob("hw/**/*.py"), *ROOT.glob("web/*.py"), *ROOT.glob("firmware_bridge/simulation/*.py")]
+    ):
         if "translatable(" in path.read_text():
             calls = extract_from_file("python", path, {"translatable": None})
             found += [Text(None, (text,)) for _, text, _, _ in calls]

@@ -1,4 +1,4 @@
-"""Sittings to store, and a disk that is full."""
+"""Saved states to store, and a disk that is full."""
 
 import resource
 import sqlite3
@@ -9,7 +9,7 @@ from pathlib import Path
 from firmware_bridge.rules import Game, Setup, read_record
 from firmware_bridge.store import rows
 from firmware_bridge.store.store import DATABASE_NAME, Store
-from firmware_bridge.table.sitting import SeatedGame, Sitting
+from firmware_bridge.table.saved_state import SavedState, SeatedGame
 
 GAMES = Path(__file__).parents[1] / "samples" / "games"
 
@@ -18,22 +18,22 @@ def sample(name):
     return read_record((GAMES / f"{name}.txt").read_text())
 
 
-def played(moves, sitting=None):
-    sitting = sitting or Sitting.first(Setup())
-    game = sitting.current.game.play_all(moves.split())
-    return replace(sitting, current=replace(sitting.current, game=game), previous=None)
+def played(moves, saved_state=None):
+    saved_state = saved_state or SavedState.first(Setup())
+    game = saved_state.current.game.play_all(moves.split())
+    return replace(saved_state, current=replace(saved_state.current, game=game), previous=None)
 
 
-def left(game, sitting=None):
-    """The sitting once this game has been played at it, and has ended or been set aside."""
-    sitting = sitting or Sitting.first(Setup())
-    previous = replace(sitting.current, game=game)
-    return replace(sitting, current=previous.followed_by(Setup()), previous=previous)
+def left(game, saved_state=None):
+    """The saved state once this game has been played at it, and has ended or been set aside."""
+    saved_state = saved_state or SavedState.first(Setup())
+    previous = replace(saved_state.current, game=game)
+    return replace(saved_state, current=previous.followed_by(Setup()), previous=previous)
 
 
-def save(store, *sittings):
-    for sitting in sittings:
-        store.stage(sitting)
+def save(store, *saved_states):
+    for saved_state in saved_states:
+        store.stage(saved_state)
         store.flush()
 
 
@@ -55,7 +55,7 @@ def full_disk():
 def fill(directory, count):
     game = Game.new(Setup()).play("red@a1").agree_draw()
     with closing(Store(directory)) as store:
-        save(store, left(game, Sitting(SeatedGame(game, count))))
+        save(store, left(game, SavedState(SeatedGame(game, count))))
     with closing(sqlite3.connect(directory / DATABASE_NAME)) as connection, connection:
         for number in range(1, count):
             rows.write_game(connection, rows.StoredGame(SeatedGame(game, number), "2026-01-01T00:00:00Z"))

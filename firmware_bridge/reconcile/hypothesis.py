@@ -65,7 +65,7 @@ class Doubt(NamedTuple):
 
 
 class Item(NamedTuple):
-    """A line of a reading's bill."""
+    """A line of a hypothesis's bill."""
 
     earlier: "Item | None"
     reason: str
@@ -73,7 +73,7 @@ class Item(NamedTuple):
     cell: Cell
 
 
-class Reading(NamedTuple):
+class Hypothesis(NamedTuple):
     last: Turn
     off: tuple[Off, ...] = ()
     strays: tuple[Landing, ...] = ()
@@ -87,21 +87,21 @@ class Reading(NamedTuple):
 
     @property
     def state(self) -> object:
-        """Readings with the same state have the same future, so only the cheapest is kept."""
+        """Hypotheses with the same state have the same future, so only the cheapest is kept."""
         strays = [(stray.key, stray.origin) for stray in self.strays]
         doubts = [(doubt.why, doubt.turn.number) for doubt in self.doubts]
         return self.last.key, self.off, self.presses, self.owed, self.stuck, *strays, *doubts
 
-    def pay(self, cost: Cost, cell: Cell = "", seconds: float = 0) -> "Reading":
+    def pay(self, cost: Cost, cell: Cell = "", seconds: float = 0) -> "Hypothesis":
         price = cost.at(seconds)
         item = Item(self.bill, cost.reason, price, cell)
         return self._replace(paid=self.paid + price, bill=item) if price else self
 
-    def adding(self, **more: Off | Landing | Press | Doubt) -> "Reading":
+    def adding(self, **more: Off | Landing | Press | Doubt) -> "Hypothesis":
         longer: dict[str, Any] = {name: (*getattr(self, name), one) for name, one in more.items()}
         return self._replace(**longer)
 
-    def without(self, **gone: Off | Landing | Press | Doubt | None) -> "Reading":
+    def without(self, **gone: Off | Landing | Press | Doubt | None) -> "Hypothesis":
         left: dict[str, Any] = {
             name: tuple([it for it in getattr(self, name) if it is not gone[name]]) for name in gone
         }
@@ -124,7 +124,7 @@ class Reading(NamedTuple):
             for off in self.last.removed
         ]
 
-    def reopened(self) -> "Reading":
+    def reopened(self) -> "Hypothesis":
         """What the last turn removed is merely off again, so that it can be put back, or anything else."""
         last = self.last
         if not last.removed:

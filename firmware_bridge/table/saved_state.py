@@ -283,7 +283,7 @@ class Sequel:
 
 
 @dataclass(frozen=True)
-class Sitting:
+class SavedState:
     current: SeatedGame
     """The game being played, or about to be. It is never finished: a finished game becomes `previous`."""
     previous: SeatedGame | None = None
@@ -307,7 +307,7 @@ class Sitting:
     """How the settings last shared the colours out. The players' own choice holds until that changes."""
 
     @classmethod
-    def first(cls, setup: Setup) -> "Sitting":
+    def first(cls, setup: Setup) -> "SavedState":
         return cls(SeatedGame(Game.new(setup)))
 
     @property
@@ -345,7 +345,7 @@ class Sitting:
             self.current, game=self.finished.after(Game.new(game.setup)) if self.finished else game
         )
 
-    def following(self, earlier: SeatedGame | None) -> "Sitting":
+    def following(self, earlier: SeatedGame | None) -> "SavedState":
         """With the game that undo would bring back."""
         if earlier and self.plan.swap and not self.plan.new_series:
             # Older releases did not note where an unnamed person went.
@@ -366,7 +366,7 @@ class Sitting:
             else setup
         )
 
-    def with_game(self, game: Game, house: Setup) -> "Sitting":
+    def with_game(self, game: Game, house: Setup) -> "SavedState":
         """After a turn, a resignation or a draw."""
         as_before = self.finished and self.finished.moves[: len(game.moves)] == Sequel.of(game).moves
         current = replace(self.current, game=game)
@@ -383,21 +383,21 @@ class Sitting:
         )
         return played._next_game(house) if game.result else played
 
-    def set_aside(self, house: Setup) -> "Sitting":
+    def set_aside(self, house: Setup) -> "SavedState":
         """For a new game."""
-        sitting = replace(self._at_rest(), current=self.kept_result)
-        return sitting._next_game(house) if sitting.current.game.moves else sitting
+        saved_state = replace(self._at_rest(), current=self.kept_result)
+        return saved_state._next_game(house) if saved_state.current.game.moves else saved_state
 
-    def tidied(self, house: Setup) -> "Sitting":
+    def tidied(self, house: Setup) -> "SavedState":
         """For a new game that has begun by itself. Undo can bring the old one back even after its turns."""
-        sitting = self.set_aside(house)
-        old = sitting.previous
-        moved = sitting.plan.swap or self.plan.people
-        return replace(sitting, tidied_away=None if not old or old.game.result or moved else old)
+        saved_state = self.set_aside(house)
+        old = saved_state.previous
+        moved = saved_state.plan.swap or self.plan.people
+        return replace(saved_state, tidied_away=None if not old or old.game.result or moved else old)
 
-    def undone(self) -> "Sitting":
+    def undone(self) -> "SavedState":
         """One turn earlier. A game that was set aside comes back as it was, with all in their old seats."""
-        sitting, preferences = self._at_rest(), self.preferences
+        saved_state, preferences = self._at_rest(), self.preferences
         if self.previous:
             seated = self.previous
             preferences = _changing_sides(preferences) if self.plan.swap else preferences
@@ -405,16 +405,18 @@ class Sitting:
             east, west = (self.current.person(other(side) if self.plan.swap else side) for side in SIDES)
             moved = (east.who, west.who) != (seated.person("east").who, seated.person("west").who)
             plan = replace(self.plan, people=(east, west) if moved else None)
-            sitting = replace(
-                sitting, current=seated, previous=None, finished=finished, tidied_away=None, plan=plan
+            saved_state = replace(
+                saved_state, current=seated, previous=None, finished=finished, tidied_away=None, plan=plan
             )
-        if sitting.current.game.result or not self.previous:
-            sitting = replace(sitting, current=replace(sitting.current, game=sitting.current.game.undo()))
-        if sitting.tidied_away and not sitting.current.game.moves:
-            sitting = replace(sitting, previous=sitting.tidied_away, tidied_away=None)
-        return sitting.with_preferences(preferences).taking_over_from(sitting)
+        if saved_state.current.game.result or not self.previous:
+            saved_state = replace(
+                saved_state, current=replace(saved_state.current, game=saved_state.current.game.undo())
+            )
+        if saved_state.tidied_away and not saved_state.current.game.moves:
+            saved_state = replace(saved_state, previous=saved_state.tidied_away, tidied_away=None)
+        return saved_state.with_preferences(preferences).taking_over_from(saved_state)
 
-    def checked(self) -> "Sitting":
+    def checked(self) -> "SavedState":
         """For one that was read from a file. Raises BridgeError if its parts do not fit its game."""
         game = self.current.game
         if self.announced:
@@ -430,18 +432,18 @@ class Sitting:
             raise BridgeError("the plan must share out the game's four colours")
         return self
 
-    def with_preferences(self, preferences: Preferences) -> "Sitting":
+    def with_preferences(self, preferences: Preferences) -> "SavedState":
         current = self.current.with_computer(preferences.computer, preferences.level)
         return replace(self, current=current, preferences=preferences)
 
-    def taking_over_from(self, before: "Sitting") -> "Sitting":
+    def taking_over_from(self, before: "SavedState") -> "SavedState":
         """Notes whose the turns so far were, in each seat that has changed hands."""
         old, new = before.current.seats, self.current.seats
         left = {s: old[s] for s in SIDES if (old[s].who, old[s].computer) != (new[s].who, new[s].computer)}
         turns = max(len(self.current.game.moves), len(self.finished.moves) if self.finished else 0)
         return replace(self, current=self.current.with_stints_ended(left, turns))
 
-    def with_each(self, change: Callable[[Player], Player]) -> "Sitting":
+    def with_each(self, change: Callable[[Player], Player]) -> "SavedState":
         """Changes a player in every game on the table."""
         people = self.plan.people
         return replace(
@@ -452,24 +454,26 @@ class Sitting:
             plan=replace(self.plan, people=people and (change(people[0]), change(people[1]))),
         )
 
-    def swapped(self) -> "Sitting":
+    def swapped(self) -> "SavedState":
         current = replace(self.current, east=self.current.west, west=self.current.east)
         plan = replace(self.plan, swap=bool(self.previous) and not self.plan.swap)
         return replace(self, current=current, preferences=_changing_sides(self.preferences), plan=plan)
 
-    def with_colours(self, colours: Colours) -> "Sitting":
+    def with_colours(self, colours: Colours) -> "SavedState":
+        if self.finished:  # All its turns were undone. It cannot be played again in other colours.
+            return self.set_aside(self.current.game.setup).with_colours(colours)
         game = Game.new(replace(self.current.game.setup, east=colours[0], west=colours[1]))
         plan = replace(self.plan, colours=colours if self.previous else None)
         current = replace(self.current, game=game)
-        return replace(self, current=current, plan=plan, redo=(), finished=None, announced=None)
+        return replace(self, current=current, plan=plan, redo=(), announced=None)
 
-    def in_new_series(self) -> "Sitting":
-        sitting = (
+    def in_new_series(self) -> "SavedState":
+        saved_state = (
             self if self.previous and self.previous.series != self.current.series else self._scores_reset()
         )
-        return replace(sitting, plan=replace(self.plan, new_series=bool(self.previous)))
+        return replace(saved_state, plan=replace(self.plan, new_series=bool(self.previous)))
 
-    def fitted_to(self, house: Setup) -> "Sitting":
+    def fitted_to(self, house: Setup) -> "SavedState":
         """For changed settings: a game goes on under its own rules, if its platform is still there."""
         game, colours = self.kept_result.game, (house.east, house.west)
         fitted = replace(self, house_colours=colours)
@@ -479,7 +483,9 @@ class Sitting:
                 if game.moves
                 else replace(self.current, game=Game.new(house))
             )
-            fitted = Sitting(current, house_colours=colours, practice=None if game.moves else self.practice)
+            fitted = SavedState(
+                current, house_colours=colours, practice=None if game.moves else self.practice
+            )
             fitted = fitted._scores_reset() if self.kept_result.filed().series_winner else fitted
         elif game.moves:
             if self.house_colours not in (None, colours):
@@ -494,24 +500,28 @@ class Sitting:
         fitted = fitted.with_preferences(self.preferences)
         return self if fitted == self else fitted
 
-    def _at_rest(self) -> "Sitting":
+    def _at_rest(self) -> "SavedState":
         """Without what holds only for the position on the table."""
         return replace(self, unfinished=None, announced=None, redo=())
 
-    def _scores_reset(self) -> "Sitting":
+    def _scores_reset(self) -> "SavedState":
         current = self.current.with_each(lambda player: replace(player, points=0))
         return replace(self, current=replace(current, series=current.series + 1, away=()))
 
-    def _next_game(self, house: Setup) -> "Sitting":
+    def _next_game(self, house: Setup) -> "SavedState":
         last, plan, preferences = self.current.filed(), self.plan, self.preferences
         current = self.current.followed_by(self.next_setup(house))
         if plan.people:
             current = current.with_people(dict(zip(SIDES, plan.people, strict=True)))
-        sitting = Sitting(current, last, preferences=preferences, house_colours=self.house_colours)
-        sitting = sitting.swapped() if plan.swap or (preferences.alternate and last.game.result) else sitting
-        sitting = sitting.with_colours(plan.colours) if plan.colours else sitting
-        sitting = sitting._scores_reset() if last.series_winner else sitting
-        return sitting.in_new_series() if plan.new_series else sitting
+        saved_state = SavedState(current, last, preferences=preferences, house_colours=self.house_colours)
+        saved_state = (
+            saved_state.swapped()
+            if plan.swap or (preferences.alternate and last.game.result)
+            else saved_state
+        )
+        saved_state = saved_state.with_colours(plan.colours) if plan.colours else saved_state
+        saved_state = saved_state._scores_reset() if last.series_winner else saved_state
+        return saved_state.in_new_series() if plan.new_series else saved_state
 
 
 def _changing_sides(preferences: Preferences) -> Preferences:

@@ -1,4 +1,4 @@
-"""What a reading has not explained yet: what that costs as time goes by, and when it becomes a fault."""
+"""What a hypothesis has not explained yet: what that costs as time goes by, and when it becomes a fault."""
 
 import math
 from functools import lru_cache
@@ -7,54 +7,54 @@ from typing import NamedTuple
 from firmware_bridge.reconcile import costs
 from firmware_bridge.reconcile.costs import Cost
 from firmware_bridge.reconcile.expectation import Known, role_of
-from firmware_bridge.reconcile.reading import Off, Reading, Turn
+from firmware_bridge.reconcile.hypothesis import Hypothesis, Off, Turn
 from firmware_bridge.rules import GOLD, Cell, Claim, Position
 
 coding_moves = lru_cache(maxsize=64)(Position.coding_moves)
 
 
-class Burden(NamedTuple):
+class RunningCost(NamedTuple):
     cost: Cost
     since: float
     cell: Cell = ""
     fault_after: float = math.inf
 
 
-def burdens(reading: Reading, known: Known) -> list[Burden]:
-    last, strays = reading.last, reading.strays
+def running_costs(hypothesis: Hypothesis, known: Known) -> list[RunningCost]:
+    last, strays = hypothesis.last, hypothesis.strays
     # A stone that was lifted first stays in the hand until the turn's own stone is down.
-    found = [Burden(costs.PULSE_OWED, max(off.lifted, last.landing.t)) for off in reading.owed]
-    found += [Burden(doubt.why, doubt.turn.landing.t, doubt.cell) for doubt in reading.doubts]
-    found += [burden_of(off, reading) for off in reading.in_hand()]
+    found = [RunningCost(costs.PULSE_OWED, max(off.lifted, last.landing.t)) for off in hypothesis.owed]
+    found += [RunningCost(doubt.why, doubt.turn.landing.t, doubt.cell) for doubt in hypothesis.doubts]
+    found += [running_cost_of(off, hypothesis) for off in hypothesis.in_hand()]
     for stray in strays:
         cost = costs.STRAY if known.permits(stray.key, role_of(stray)) else costs.DENIED
-        found.append(Burden(cost, stray.t, stray.cell, costs.FAULT_AFTER))
-    if last.due and not reading.off:
-        found.append(Burden(costs.REMOVAL_DUE, last.landing.t))
-    names = [press for press in reading.presses if strays and press.t < strays[-1].t]
-    for press in reading.presses:
+        found.append(RunningCost(cost, stray.t, stray.cell, costs.FAULT_AFTER))
+    if last.due and not hypothesis.off:
+        found.append(RunningCost(costs.REMOVAL_DUE, last.landing.t))
+    names = [press for press in hypothesis.presses if strays and press.t < strays[-1].t]
+    for press in hypothesis.presses:
         if press not in names[-1:]:
             waiting = costs.PRESS_WAITING if press.side == last.after.turn else costs.PRESSED_EARLY
             in_turn = not last.due and (waiting is costs.PRESS_WAITING or strays)
-            found.append(Burden(waiting if in_turn else costs.PRESS_OUT_OF_TURN, press.t))
+            found.append(RunningCost(waiting if in_turn else costs.PRESS_OUT_OF_TURN, press.t))
     return found
 
 
-def burden_of(off: Off, reading: Reading) -> Burden:
-    last, cell = reading.last, off.cell
+def running_cost_of(off: Off, hypothesis: Hypothesis) -> RunningCost:
+    last, cell = hypothesis.last, off.cell
     since = max(off.lifted, last.landing.t)
     if off.state == "knocked":
-        return Burden(costs.KNOCKED, off.lifted, cell, costs.FAULT_AFTER)
+        return RunningCost(costs.KNOCKED, off.lifted, cell, costs.FAULT_AFTER)
     if off.lifted < last.landing.t and any(cell in claim.removable for claim in second_claims(last)):
         since += costs.RENAME_FOR - costs.FAULT_AFTER  # The turn may yet earn it.
     if is_lost(off, last):
-        return Burden(costs.MISSING, since, cell, costs.FAULT_AFTER)
-    if off is held(reading):
+        return RunningCost(costs.MISSING, since, cell, costs.FAULT_AFTER)
+    if off is held(hypothesis):
         if off.state == "sunk":
-            return Burden(costs.IN_THE_CHAMBER, since, cell, costs.FAULT_AFTER)
+            return RunningCost(costs.IN_THE_CHAMBER, since, cell, costs.FAULT_AFTER)
         if off.stone == GOLD and off.lifted < last.landing.t:
-            return Burden(costs.HELD_OR_TAKEN, since, cell, costs.VICTIM_FIRST_FOR)
-        return Burden(
+            return RunningCost(costs.HELD_OR_TAKEN, since, cell, costs.VICTIM_FIRST_FOR)
+        return RunningCost(
             costs.TAKEN_ITSELF if cell == last.move.target and _may_be_a_step(last) else costs.HELD,
             since,
             cell,
@@ -62,15 +62,15 @@ def burden_of(off: Off, reading: Reading) -> Burden:
     cost = costs.JUST_PLAYED_OFF if may_be_moved_on(off, last) else costs.MISSING
     if not last.due and any(cell in claim.removable for _, claim in coding_moves(last.after)):
         cost = costs.VICTIM_HELD
-    return Burden(cost, since, cell, cost.next_step(0))
+    return RunningCost(cost, since, cell, cost.next_step(0))
 
 
-def held(reading: Reading) -> Off | None:
+def held(hypothesis: Hypothesis) -> Off | None:
     """The one stone that the mover may be thinking with: their own before gold, which may be a victim."""
-    last = reading.last
+    last = hypothesis.last
     own = () if last.due else last.after.setup.code(last.after.turn)
-    theirs = [off for off in reading.in_hand() if off.stone in own and off.state in ("held", "sunk")]
-    since = reading.strays[-1].t - costs.FAULT_AFTER if reading.strays else -math.inf
+    theirs = [off for off in hypothesis.in_hand() if off.stone in own and off.state in ("held", "sunk")]
+    since = hypothesis.strays[-1].t - costs.FAULT_AFTER if hypothesis.strays else -math.inf
     return min((off for off in theirs if off.lifted > since), key=lambda off: off.stone == GOLD, default=None)
 
 
