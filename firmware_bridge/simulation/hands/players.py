@@ -88,7 +88,7 @@ class Players:
 
     def _choose(self) -> Move:
         game, temper = self.game, self._temper
-        emptied = game.turns[-1].removals if game.turns else ()
+        emptied = last.removals if game.moves and isinstance(last := game.moves[-1], Move) else ()
         kinds = [kind for kind, count in game.position.reserve(game.position.turn).items() if count]
         if not (emptied and kinds and temper.tempted("retake")):
             return casual_move(game, temper.chance)
