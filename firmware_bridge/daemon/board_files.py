@@ -7,7 +7,7 @@ from typing import Any
 
 from firmware_bridge.builds.common.board import Board
 from firmware_bridge.builds.common.build import Build, build_of
-from firmware_bridge.builds.common.hardware import open_all_channels, open_calibrated
+from firmware_bridge.builds.common.hardware import open_calibrated, probe_sensors
 from firmware_bridge.daemon.address import Listening, noted_address
 from firmware_bridge.daemon.sources import LoadedSettings, Source
 from firmware_bridge.errors import BridgeError
@@ -44,7 +44,7 @@ class BoardFiles(Source):
         if loaded.calibration:
             return open_calibrated(build, loaded.calibration)
         # Sending someone to calibrate is no help while there is nothing to calibrate.
-        open_all_channels(build).close()
+        probe_sensors(build)
         raise BridgeError(loaded.problem or Message("hardware.uncalibrated"))
 
     def _loaded_settings(self) -> LoadedSettings:

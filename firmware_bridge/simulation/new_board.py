@@ -55,6 +55,9 @@ class _Simulated(Build[Any]):
     def flash(self) -> str:
         return self.simulation.loom.flash() if self.has_firmware else super().flash()
 
+    def open_to_probe(self, channels: tuple[int, ...]) -> Hardware:
+        return self.open(channels)
+
 
 class _SimulatedPico(_Simulated, PicoBuild):
     pass

@@ -6,6 +6,8 @@ import threading
 
 import pytest
 
+from firmware_bridge.daemon.board_files import BoardFiles
+from firmware_bridge.errors import BridgeError
 from hw.errors import HardwareError
 from hw.led_driver import ChainProcess
 from hw.leds import Strip
@@ -165,6 +167,14 @@ def test_leds_whose_device_comes_late_light_up_when_it_does(
     (bare_computer / device).touch()
     eventually(lambda: complaint(lamp.leds, frame) is None)
     assert decode(lamp.frames[-1]) == frame
+
+
+def test_a_board_that_awaits_its_calibration_starts_no_driver(make_rig):
+    rig = make_rig("hall")
+    files = BoardFiles(rig.settings.path, fall_back=False)
+    with pytest.raises(BridgeError, match="calibrat"):
+        files.open_board(files.loaded(), None)
+    assert rig.electronics.frames == []
 
 
 def test_a_computer_that_blinka_does_not_know_is_told_so(bare_computer, monkeypatch):

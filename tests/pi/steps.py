@@ -16,6 +16,13 @@ DROPS = 20
 _WAKES = """cd /proc; for process in $(cat /sys/fs/cgroup/system.slice/maya-bridge.service/cgroup.procs); do
     cat $process/task/*/status; done | awk '/^voluntary_ctxt/ {sum += $2} END {print sum}'
     cut -d' ' -f1 uptime"""
+_START = "systemctl show -P InvocationID maya-bridge"
+_OPEN_TWICE = """from hw import neopixels
+neopixels._OPEN_SECONDS = 600  # The guest may be far slower than a Pi.
+for _ in range(2):
+    leds, problem = neopixels.open_neopixels(neopixels.Strip(21, 25))
+    leds.close()
+    print(problem)"""
 _SPI_BYTES = "cat /sys/class/spi_master/spi0/statistics/bytes_tx"
 
 
@@ -83,20 +90,19 @@ def change_to_the_hall_build(guest, board):
     guest.run(
         "systemctl stop maya-bridge; rm -f /etc/maya-bridge/settings.*; "
         "maya-bridge init --build hall --config /etc/maya-bridge/settings.toml; "
-        "install -D /bench/present/systemd/root.conf /etc/systemd/system/maya-bridge.service.d/root.conf; "
+        "install -D -m 644 -t /etc/systemd/system/maya-bridge.service.d /bench/present/systemd/root.conf; "
         "systemctl daemon-reload; systemctl start maya-bridge"
     )
-    run = board.state()["run"]
+    start = guest.run(_START)
     for _ in range(2):  # Each opens the LEDs anew.
         status, said = guest.attempt("maya-bridge doctor")
         words = " ".join(said.split())
         assert status == 1, said
         assert "PROBLEM LED access There is no /dev/vcio" in words, said
         assert "sudo" not in words, said
-    script = "from hw.neopixels import *; [print(open_neopixels(Strip(21, 25))[1]) for _ in range(2)]"
-    said = guest.run(f"/opt/maya-bridge/venv/bin/python -c '{script}'")
+    said = guest.run(f"/opt/maya-bridge/venv/bin/python -c '{_OPEN_TWICE}'")
     assert said.count("ws2811_init failed") == 2, said
-    assert (board.state()["run"], guest.run("systemctl show -P NRestarts maya-bridge")) == (run, "0\n")
+    assert (board.get("/").status, guest.run(_START)) == (200, start)
     watch = f"source <(sed -n '/^stays_up/,/^}}/p' {INSTALLER}); stays_up"
     guest.run(watch)
     assert guest.attempt(f"(sleep 10; systemctl kill -s SEGV maya-bridge) & {watch}")[0] != 0

@@ -77,6 +77,10 @@ class Build(ABC, Generic[Keys]):
     def open(self, channels: tuple[int, ...]) -> Hardware:
         """`Levels.values` will hold these channels, in this order. Import the back end only here."""
 
+    def open_to_probe(self, channels: tuple[int, ...]) -> Hardware:
+        """Only to see that the sensors are there. An uncalibrated board is asked every few seconds."""
+        return self.open(channels)
+
     @abstractmethod
     def channel_name(self, channel: int) -> str:
         """Where to look for it on the wiring."""

@@ -1,5 +1,6 @@
 """Opens the real hardware that the settings describe."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from firmware_bridge.builds.common.board import Board, Hardware, Wiring
@@ -13,12 +14,17 @@ if TYPE_CHECKING:
 
 
 def open_all_channels(build: Build[Any]) -> Hardware:
-    return _open(build, tuple(range(build.settings.sensors.channels)))
+    return _open(build.open, tuple(range(build.settings.sensors.channels)))
+
+
+def probe_sensors(build: Build[Any]) -> None:
+    """Raises HardwareError unless they can be opened."""
+    _open(build.open_to_probe, tuple(range(build.settings.sensors.channels))).close()
 
 
 def open_calibrated(build: Build[Any], calibration: Calibration) -> Board:
     cells = calibration.cells
-    hardware = _open(build, tuple(learnt.channel for learnt in cells.values()))
+    hardware = _open(build.open, tuple(learnt.channel for learnt in cells.values()))
     pixel = {cell: learnt.pixel for cell, learnt in cells.items()}
     pixels = max(build.settings.leds.count, max(pixel.values()) + 1)
     wiring = Wiring({cell: place for place, cell in enumerate(cells)}, pixel, pixels)
@@ -42,9 +48,9 @@ def _speaker(voice: str) -> "Speaker | None":
     return Speaker(voice, lambda text: translated(text, catalogues.language(voice)))
 
 
-def _open(build: Build[Any], channels: tuple[int, ...]) -> Hardware:
+def _open(opener: Callable[[tuple[int, ...]], Hardware], channels: tuple[int, ...]) -> Hardware:
     try:
-        return build.open(channels)
+        return opener(channels)
     except HardwareError:
         raise
     except Exception as error:  # Drivers raise what they like, and the page must stay up to say it.

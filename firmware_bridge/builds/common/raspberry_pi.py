@@ -62,6 +62,9 @@ class PiBuild(Build[Keys]):
         except HardwareError as error:
             return replace(hardware, buzzer_problem=str(error))
 
+    def open_to_probe(self, channels: tuple[int, ...]) -> Hardware:
+        return Hardware(self.open_sensors(channels), None)  # The LEDs' driver would cost a process each time.
+
     def spi_pins(self) -> Sequence[int]:
         return SPI_PINS if self.sensors_use_spi or self.settings.leds.pin == SPI_PIN else ()
 
