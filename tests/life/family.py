@@ -371,6 +371,8 @@ class Family:
             asked = desk and desk["workshop"] and desk["workshop"]["calibration"]
             if not asked or act == acts:
                 return
+            if desk["workshop"]["offline"]:
+                self.plug_in()
             self._read(*(finding["text"] for finding in desk["findings"]))
             if asked["step"] == "done":
                 self.learnt.update(cells)
