@@ -244,6 +244,7 @@ class Home:
             for name in ("writer", "publisher"):
                 daemon.background[name].step(0.0)
         except _PowerCut:
+            self._keep_files_as_they_are()
             return
         self.on_start()
 
