@@ -68,9 +68,14 @@ class Cells:
     def resume(self, t: float, values: Mapping[Cell, float], believed: Mapping[Cell, Stone | None]) -> None:
         """The first readings, or the first after a gap. A cell without one is taken to be as believed."""
         levels = self._levels.resume(t, values, believed)
+        edge = self._profile.edge_of_empty
+        come = sum(abs(level) > edge for cell, level in levels.items() if cell not in believed)
+        gone = sum(abs(level) < edge / 2 for cell, level in levels.items() if cell in believed)
+        # With more changed than an ordinary turn changes, these may be another game's stones.
+        same = come <= 1 and gone <= 2
         for cell in self._watchers:
             self._watcher(cell).resume(
-                t, levels.get(cell), occupied=cell in believed, stone=believed.get(cell)
+                t, levels.get(cell), occupied=cell in believed, stone=believed.get(cell), same_stones=same
             )
         self._review(t, self._watchers.values())
 

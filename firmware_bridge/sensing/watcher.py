@@ -110,13 +110,15 @@ class Watcher:
     def is_still(self, now: float) -> bool:
         return now - self._stillness.since >= STIR
 
-    def resume(self, t: float, level: float | None, *, occupied: bool, stone: Stone | None) -> None:
+    def resume(
+        self, t: float, level: float | None, *, occupied: bool, stone: Stone | None, same_stones: bool = True
+    ) -> None:
         """Starts from what the table believes, so that only a difference from it is a change."""
         profile = self._profile
         self.state, self.stone, self._gone = "seated" if occupied else "empty", stone, not occupied
         usual = profile.signature.get(stone or "", 1.0) if occupied else 0.0
         level = usual if level is None else level
-        nudged = profile.linear and occupied and _NUDGED_SHARE <= level / usual < 1
+        nudged = same_stones and profile.linear and occupied and _NUDGED_SHARE <= level / usual < 1
         self._replaced = occupied and not nudged and profile.classify(level) not in (stone, None)
         self._seat = self._steady = level if occupied and abs(level) > profile.edge_of_empty else usual
         self._landed_at = self._shown = usual if nudged else self._seat

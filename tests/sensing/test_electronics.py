@@ -79,6 +79,13 @@ def test_a_stone_that_was_nudged_until_it_reads_like_a_weaker_kind_stays_over_a_
     assert sensors.wait(5).told(Lifted) == ["a1"]
 
 
+def test_among_the_stones_of_another_game_a_weaker_kind_is_no_nudged_stone():
+    sensors = Sensors().move(b2=0.47 * 227, e3=227, e5=-101).wait(5)
+    sensors.changes.clear()
+    sensors.cells.resume(sensors.now, sensors.cells.values(), STONES)
+    assert sensors.wait(5).told(Lifted) == ["b2"]
+
+
 def test_gold_that_a_great_step_of_the_supply_carries_to_the_rail_is_no_broken_wire():
     assert Sensors().step(supply=0.85).step(supply=1.12).cells.broken == set()
 
