@@ -16,7 +16,7 @@ _STRONGER, _WEAKER, _WEAKER_IF_WIDEST = 0.09, 0.155, 0.11
 """The deviation of a level's logarithm. Off centre a stone reads weaker, the widest magnet least so."""
 
 # Prices, in the unit of `reconcile/costs.py`
-_TOO_CLOSE_TO_CALL, _TYPICAL, _SEATED, _NO_STONE, _IN_THE_AIR, IMPOSSIBLE = 10, 27, 90, 140, 150, 200
+_TOO_CLOSE_TO_CALL, _TYPICAL, _SEATED, _NO_STONE, _IN_THE_AIR, IMPOSSIBLE = 3, 27, 140, 140, 150, 200
 
 
 @dataclass(frozen=True)

@@ -180,7 +180,7 @@ def test_players_confirm_a_removal_only_for_the_turn_that_is_asked_about(target,
         moves=[Move.parse(move) for move in ("white@d3xc3", "green@b2xe5")], position=Game.new().position
     )
     question = {
-        "message": Message("question.unread_removal", cell="e5", stone="gold", target=target).as_json(),
+        "message": Message("question.removal", cell="e5", stone="gold", target=target).as_json(),
         "cells": ["e5"],
         "options": [{"message": Message(key).as_json()} for key in ("option.removed", "option.no")],
     }

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from random import Random
 
-package = "firmware_bridge." + ("config" if find_spec("firmware_bridge.settings") else "setup")
+package = "firmware_bridge." + ("config" if find_spec("firmware_bridge.config") else "setup")
 calibration, loading = import_module(f"{package}.calibration"), import_module(f"{package}.settings")
 Calibration, CellCalibration = calibration.Calibration, calibration.CellCalibration
 

@@ -75,6 +75,7 @@ def test_a_network_is_chosen_and_a_wrong_password_is_named(phone, staged, hotspo
     phone.errors.clear()
     assert phone.violations() == []
     phone.page.get_by_label("Password").fill("a wrong one")
+    phone.page.wait_for_timeout(1000)  # Typing takes a person longer than a double tap.
     phone.press("Join this network")
     expect(phone.find("#sheet-body [role=status]")).to_contain_text("Put this phone on Café too")
     assert hotspot_desk.asked() == [("Café", "a wrong one")]
