@@ -1,5 +1,6 @@
 """`maya-bridge run` on a mock Pi whose LED driver wants root, and where SIGUSR2 puts a stone down."""
 
+import os
 import signal
 
 import pytest
@@ -11,6 +12,7 @@ from tests.hw.test_leds import failing
 
 rig = Rig(load_settings(None), pytest.MonkeyPatch())
 rig.save_true_calibration()
+os.geteuid = lambda: 1000
 rig.electronics.wire.before_write = failing("NeoPixel support requires running with sudo, please try again!")
 
 

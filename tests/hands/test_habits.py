@@ -83,9 +83,17 @@ def test_tidy_players_get_exactly_the_game_that_they_played(sensors):
 
 def test_the_judge_counts_a_wrong_turn_once_and_judges_the_rest_of_the_game():
     bench = Bench("linear", 1, answering=False, habits=TIDY, platform="5x5")
-    for command, body in (("move", {"move": "gold@c3"}), ("ignore", {"cell": "c3", "on": False})):
-        bench.table.command(0, command, body)
-    judge = Judge(bench).watch()
+    bench.table.command(0, "move", {"move": "gold@c3"})
+    judge = Judge(bench)
+    record = judge._record
+
+    def record_and_read_the_cell_again(*mishap):
+        # Entering a turn by hand ignored its cell, which would bring wrong turns of its own later.
+        record(*mishap)
+        bench.table.command(bench.now, "ignore", {"cell": "c3", "on": False})
+
+    judge._record = record_and_read_the_cell_again
+    judge.watch()
     assert (judge.counts["wrong turns"], judge.mishaps[-1].turn) == (1, 0)
     assert bench.state["moves"] == [str(move) for move in bench.players.game.moves]
 
