@@ -10,13 +10,14 @@ from firmware_bridge.rules import Cell, Stone
 
 # Shares of a kind's signature
 SPREAD = 0.32  # How far from it a seated stone may read.
+_TOO_CLOSE_TO_CALL = 0.1  # Of that tolerance, between the two nearest kinds.
 _ASIDE, _STRONGEST = 0.3, 1.7  # How far any stone on the cell may.
 _EMPTY_SHARE, _BLUR = 0.45, 0.1  # Of the weakest kind's: the edge of empty, and an empty cell's deviation.
 _STRONGER, _WEAKER, _WEAKER_IF_WIDEST = 0.09, 0.155, 0.11
 """The deviation of a level's logarithm. Off centre a stone reads weaker, the widest magnet least so."""
 
 # Prices, in the unit of `reconcile/costs.py`
-_TOO_CLOSE_TO_CALL, _TYPICAL, _SEATED, _NO_STONE, _IN_THE_AIR, IMPOSSIBLE = 3, 27, 140, 140, 150, 200
+_TYPICAL, _NO_STONE, _IN_THE_AIR, IMPOSSIBLE = 27, 140, 150, 200
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,11 @@ class SensorProfile:
         """The kind of a seated stone, or None if no kind fits well or two do."""
         if not self.linear:
             return None
-        (best, stone), (second, _), *_ = sorted((self.price(level, stone), stone) for stone in self.signature)
-        return stone if best <= _SEATED and second - best > _TOO_CLOSE_TO_CALL else None
+        (miss, stone), (next_miss, _), *_ = sorted(
+            (abs(level - usual) / (SPREAD * abs(usual) + 2 * self.noise), stone)
+            for stone, usual in self.signature.items()
+        )
+        return stone if miss <= 1 and next_miss - miss > _TOO_CLOSE_TO_CALL else None
 
     def is_typical(self, level: float) -> bool:
         """Whether this is close to some kind's signature, as a stone in the air seldom is."""

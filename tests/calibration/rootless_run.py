@@ -2,17 +2,19 @@
 
 import os
 import signal
+from unittest.mock import Mock
 
 import pytest
 
 from firmware_bridge.cli.main import main
 from firmware_bridge.settings.loading import load_settings
+from hw import pi
 from tests.hw.rig import Rig
 from tests.hw.test_leds import failing
 
 rig = Rig(load_settings(None), pytest.MonkeyPatch())
 rig.save_true_calibration()
-os.geteuid = lambda: 1000
+pi.os = Mock(wraps=os, geteuid=lambda: 1000)
 rig.electronics.wire.before_write = failing("NeoPixel support requires running with sudo, please try again!")
 
 
