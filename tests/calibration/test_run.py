@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -75,6 +76,7 @@ def test_leds_that_need_root_leave_the_game_and_the_page_running(make_settings):
     settings = make_settings("hall", *LOCAL)
     with running(settings, sys.executable, "-m", "tests.calibration.rootless_run") as (process, state):
         wait_until(lambda: state()["phase"] == "playing")
+        time.sleep(1)  # A stone that lands before the first readings is asked about instead.
         process.send_signal(signal.SIGUSR2)
         wait_until(lambda: state()["moves"] == ["red@b3"])
         assert "GPIO21 needs root" in str(state()["warnings"])
