@@ -1,4 +1,8 @@
-"""Each kind of part on the board: what to order, KiCad's footprint for it, and the names of its pins."""
+"""Each kind of part on the board: what to order, KiCad's footprint for it, and the names of its pins.
+
+Every footprint but the Pico's is KiCad's, and a test holds the chips' pins to KiCad's symbols. The comments
+name the other sources. A part with none rests on other projects' parts lists, and no datasheet.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -33,23 +37,28 @@ def _resistor(value: str, code: str, lcsc: str) -> Component:
 
 
 # fmt: off
+# TI's datasheet SBAS640: pins, current, sensitivity and the height of the sensing element.
 SENSOR = Component(
     "DRV5055A1", "Linear Hall sensor", "Texas Instruments", "DRV5055A1QDBZR", "Package_TO_SOT_SMD:SOT-23",
     _numbered("VCC OUT GND"), "C962987",
 )
+# Worldsemi's datasheet: pins, pads, notch and supply. Services may stock later revisions.
 PIXEL = Component(
     "WS2812B", "RGB pixel", "Worldsemi", "WS2812B-B/W", "LED_SMD:LED_WS2812B_PLCC4_5.0x5.0mm_P3.2mm",
     _numbered("VDD DOUT VSS DIN"), "C114586",
 )
+# TI's SCHS209C: pins, package, order number and capacitance. Nexperia's: a high EN opens every switch.
 MULTIPLEXER = Component(
     "CD74HC4067M", "16-way multiplexer", "Texas Instruments", "CD74HC4067M96",
     "Package_SO:SOIC-24W_7.5x15.4mm_P1.27mm",
     _numbered("COM I7 I6 I5 I4 I3 I2 I1 I0 S0 S1 GND S3 S2 /E I15 I14 I13 I12 I11 I10 I9 I8 VCC"), "C496123",
 )
+# The first page of Microchip's DS22057: current, input range and capacitors, but not pins or heat.
 REGULATOR = Component(
     "MCP1826S", "3.3 V regulator, 1 A", "Microchip", "MCP1826S-3302E/DB",
     "Package_TO_SOT_SMD:SOT-223-3_TabPin2", _numbered("VI GND VO"), "C638624",
 )
+# TI's SCLS504E, which is for its automotive twin: pins and input levels.
 SHIFTER = Component(
     "74AHCT1G125", "Level shifter", "Texas Instruments", "SN74AHCT1G125DBVR", "Package_TO_SOT_SMD:SOT-23-5",
     _numbered("/OE A GND Y VCC"), "C7484",
@@ -57,6 +66,7 @@ SHIFTER = Component(
 FUSE = Component(
     "2A", "Resettable fuse", "Bourns", "MF-MSMF200-2", "Fuse:Fuse_1812_4532Metric", lcsc="C210837"
 )
+# The clamp, the small capacitors and the resistors are as a public copy of JLCPCB's catalogue lists them.
 CLAMP = Component(
     "SMAJ5.0A", "One-way clamp", "Liown", "SMAJ5.0A", "Diode_SMD:D_SMA", _numbered("K A"), "C2925443"
 )
@@ -91,10 +101,12 @@ SWITCH = Component(
     "SKQG", "Push switch, 1.5 mm high", "Alps Alpine", "SKQGABE010",
     "Button_Switch_SMD:SW_SPST_SKQG_WithStem", lcsc="C115351",
 )
+# TDK's catalogue of May 2011: size, pin spacing, and 70 dB at 10 cm from a square wave of 3 V and 4 kHz.
 BUZZER = Component(
     "PS1240", "Piezo buzzer without an oscillator", "TDK", "PS1240P02BT",
     "Buzzer_Beeper:Buzzer_TDK_PS1240P02BT_D12.2mm_H6.5mm", fitted="by hand",
 )
+# A later KiCad library's footprint for the pins, and the datasheet for ADC_VREF only.
 PICO = Component(
     "Pico H", "Raspberry Pi Pico with its pins fitted", "Raspberry Pi", "SC0917", "Kit:Pico",
     _numbered(

@@ -14,7 +14,8 @@ MAX_MILLIAMPS = 900
 _STONES = {"east": 14, "west": 14, "gold": 8}
 _NUT_AND_MORE = 3.2
 _JLCPCB_TURNS = {"SOT-23": 270, "SOT-223": 180, "SOIC-": 270}
-"""How much further than KiCad's its library has these packages turned, by JLCKicadTools of September 2024."""
+"""How much further than KiCad's its library has these packages turned, by JLCKicadTools of September 2024.
+Fabrication-Toolkit turns a SOT-23 by 180 instead, and sources disagree about the pixels too."""
 _FOR_THE_CHAMBER = (
     (1, "Light barrier for the chamber, 3 mm", "Adafruit", "2167"),
     (1, "Jumper wires, male to female, to lengthen the barrier's", "Adafruit", "1954"),

@@ -134,6 +134,7 @@ def test_a_multiplexer_settles_to_half_a_count_before_it_is_read(kit, carrier):
     def farads(prefix):
         return 0.15e-12 * max(length for net, length in lengths.items() if net.startswith(prefix))
 
+    # The resistances are cautious guesses: neither datasheet gives one at 3.3 V.
     sensor_ohms, switch_ohms, switching = 2000, 1000, 0.5e-6
     # That of each multiplexer on the input, of the Pico's pin, and of the track.
     common = 50e-12 * (2 if carrier.enable() else 1) + 10e-12 + farads("SIG")
