@@ -1,4 +1,7 @@
-"""Writes the shipped puzzles, from games between the levels: python -m tests.learning.find_puzzles"""
+"""Writes the shipped puzzles, from games between the levels: python -m tests.learning.find_puzzles
+
+It takes about 3 minutes. Once the levels change it finds other puzzles, and those need new ids.
+"""
 
 from collections import defaultdict
 from itertools import count

@@ -1,3 +1,4 @@
+import hashlib
 import json
 from collections import Counter
 
@@ -21,6 +22,11 @@ def test_there_are_sixty_different_puzzles_graded_from_one_turn_to_three():
     assert len({position_of(puzzle["moves"]) for puzzle in LISTED}) == len(LISTED) >= 60
     assert turns == sorted(turns)
     assert set(Counter(turns)) == {1, 2, 3}
+
+
+def test_an_id_keeps_its_puzzle_because_boards_store_progress_by_it():
+    released = json.dumps([[puzzle["id"], puzzle["moves"]] for puzzle in LISTED])
+    assert hashlib.sha256(released.encode()).hexdigest().startswith("f90341de1ffc94a2")
 
 
 @pytest.mark.parametrize("puzzle", LISTED, ids=lambda puzzle: puzzle["id"])
