@@ -1,5 +1,7 @@
 """The players say that the stones are right, with the real daemon behind the page."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -30,6 +32,7 @@ def in_reserve(phone, side, stone):
 
 
 def test_two_taps_carry_on_and_history_names_the_right_sides(demo, hand):
+    time.sleep(3)  # Any sooner, the step may be East's second thoughts, and then East is to play.
     step_too_far(demo)
     hand.press("The stones are right")
     expect(hand.find(".foot .primary")).to_be_in_viewport(ratio=1)
