@@ -10,14 +10,13 @@ from firmware_bridge.rules import Cell, Stone
 
 # Shares of a kind's signature
 SPREAD = 0.32  # How far from it a seated stone may read.
-_TOO_CLOSE_TO_CALL = 0.1  # Of that tolerance, between the two nearest kinds.
 _ASIDE, _STRONGEST = 0.3, 1.7  # How far any stone on the cell may.
 _EMPTY_SHARE, _BLUR = 0.45, 0.1  # Of the weakest kind's: the edge of empty, and an empty cell's deviation.
 _STRONGER, _WEAKER, _WEAKER_IF_WIDEST = 0.09, 0.155, 0.11
 """The deviation of a level's logarithm. Off centre a stone reads weaker, the widest magnet least so."""
 
 # Prices, in the unit of `reconcile/costs.py`
-_TYPICAL, _NO_STONE, _IN_THE_AIR, IMPOSSIBLE = 27, 140, 150, 200
+_TOO_CLOSE_TO_CALL, _TYPICAL, _NO_STONE, _IN_THE_AIR, IMPOSSIBLE = 3, 27, 140, 150, 200
 
 
 @dataclass(frozen=True)
@@ -58,11 +57,9 @@ class SensorProfile:
         usual = self.signature[stone]
         if not 0 < (share := level / usual) < _STRONGEST:
             return math.inf
-        widest = abs(usual) == self._strongest
-        return (
-            5
-            * (math.log(share) / (_STRONGER if share > 1 else _WEAKER_IF_WIDEST if widest else _WEAKER)) ** 2
-        )
+        weaker = _WEAKER_IF_WIDEST if abs(usual) == self._strongest else _WEAKER
+        deviation = math.hypot(_STRONGER if share > 1 else weaker, self.noise / 2 / usual)
+        return 5 * (math.log(share) / deviation) ** 2
 
     def misfits(self, level: float) -> dict[Stone, int] | None:
         """How much dearer each kind is than the likeliest. None if no kind fits."""
@@ -76,13 +73,9 @@ class SensorProfile:
 
     def classify(self, level: float) -> Stone | None:
         """The kind of a seated stone, or None if no kind fits well or two do."""
-        if not self.linear:
-            return None
-        (miss, stone), (next_miss, _), *_ = sorted(
-            (abs(level - usual) / (SPREAD * abs(usual) + 2 * self.noise), stone)
-            for stone, usual in self.signature.items()
-        )
-        return stone if miss <= 1 and next_miss - miss > _TOO_CLOSE_TO_CALL else None
+        misfits = self.misfits(level) or {}
+        fitting = [stone for stone, misfit in misfits.items() if misfit <= _TOO_CLOSE_TO_CALL]
+        return fitting[0] if len(fitting) == 1 else None
 
     def is_typical(self, level: float) -> bool:
         """Whether this is close to some kind's signature, as a stone in the air seldom is."""
