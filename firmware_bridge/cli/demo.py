@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
+from firmware_bridge.cli.run import lasting_imports
 from firmware_bridge.rules import Platform, Setup
 from firmware_bridge.store.directory import demo_data_dir
 from web.address import DEFAULT_PORT
@@ -36,10 +37,11 @@ def demo(
     new_board: bool,
 ) -> None:
     """Run the daemon on a simulated board, on this machine only."""
-    from firmware_bridge.daemon.address import Listening
-    from firmware_bridge.daemon.service import serve
-    from firmware_bridge.daemon.sources import LoadedSettings
-    from firmware_bridge.simulation.demo import Demo, Simulation
+    with lasting_imports():
+        from firmware_bridge.daemon.address import Listening
+        from firmware_bridge.daemon.service import serve
+        from firmware_bridge.daemon.sources import LoadedSettings
+        from firmware_bridge.simulation.demo import Demo, Simulation
 
     house = Setup(Platform.parse(platform))
     if new_board:

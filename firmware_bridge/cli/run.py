@@ -1,4 +1,7 @@
+import gc
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -13,9 +16,10 @@ from firmware_bridge.cli.workshop import config_option
 )
 def run(config: Path | None, stay: bool) -> None:
     """Run the daemon on the real board."""
-    from firmware_bridge.daemon.board_files import BoardFiles
-    from firmware_bridge.daemon.service import serve
-    from firmware_bridge.settings.loading import load_settings, settings_path
+    with lasting_imports():
+        from firmware_bridge.daemon.board_files import BoardFiles
+        from firmware_bridge.daemon.service import serve
+        from firmware_bridge.settings.loading import load_settings, settings_path
 
     if not stay:
         load_settings(config)
@@ -25,3 +29,14 @@ def run(config: Path | None, stay: bool) -> None:
         lambda server: logging.getLogger(__name__).info("The page is at %s", server.url),
         stay=stay,
     )
+
+
+@contextmanager
+def lasting_imports() -> Iterator[None]:
+    """Modules never become garbage. Looking through them would slow the start, and later hold up a scan."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
