@@ -1,6 +1,5 @@
 """Text files as people's editors save them."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -44,7 +43,8 @@ def decode(data: bytes) -> str:
     )
     if found is None:
         raise BridgeError("this is not a text file", line=1)
-    text = re.sub("\r{0,2}\n|\r", "\n", str(found).replace("\ufeff", "")).rstrip("\x00\x1a")
+    text = str(found).replace("\ufeff", "").rstrip("\x00\x1a")
+    text = text.replace("\r\r\n", "\r\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\x00" in text:
         raise BridgeError("this is not a text file", line=text.count("\n", 0, text.index("\x00")) + 1)
     return text

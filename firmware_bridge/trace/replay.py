@@ -1,7 +1,7 @@
 """Runs a trace through a table, on the trace's own clock."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -23,7 +23,7 @@ from hw.interfaces import BUTTONS
 
 MAX_TRACE_BYTES = 32 * 1024 * 1024
 _MOST_WARNINGS = 20
-_LINE_END = re.compile(r"\n|(?<=\})[\x85\u2028\u2029]+")
+_LINE_END = re.compile(r"\n|(?<=\})[\x85\u2028\u2029]+|\Z")
 """JSON allows the rarer line ends inside a string, so they count only after an object."""
 
 
@@ -37,13 +37,7 @@ class Replay:
 
 def replay(text: str, *, explained: bool = False) -> Replay:
     """If `explained`, events carry the `readings` that led to them."""
-    lines = [
-        (number, line)
-        for number, line in enumerate(_LINE_END.split(text), start=1)
-        if line.strip() and not line.startswith(("#", "```"))
-    ]
-    if not lines:
-        raise BridgeError("the trace is empty", line=1)
+    lines = _lines(text)
     player: _Player | None = None
     unknown: set[str] = set()
     warnings: list[str] = []
@@ -54,11 +48,12 @@ def replay(text: str, *, explained: bool = False) -> Replay:
             elif refusal := player.play(decode(line, Line, unknown)):
                 warnings.append(f"line {number}: {refusal}")
         except BridgeError as error:
-            if not (isinstance(error, CutShortError) and player and number == lines[-1][0]):
+            if not (isinstance(error, CutShortError) and player and next(lines, None) is None):
                 error.line = number
                 raise
             warnings.insert(0, f"line {number} is cut short, so the replay ends before it")
-    assert player
+    if player is None:
+        raise BridgeError("the trace is empty", line=1)
     if unknown:
         warnings.insert(0, f"unknown keys were skipped: {', '.join(map(quoted, sorted(unknown)[:10]))}")
     player.table.catch_up()
@@ -66,6 +61,15 @@ def replay(text: str, *, explained: bool = False) -> Replay:
     return Replay(
         view.saved_state.on_show.game, {**view.state, "events": player.events}, warnings[:_MOST_WARNINGS]
     )
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """One at a time, with their numbers. A list of the longest trace's lines would not fit on a Pi."""
+    start = 0
+    for number, end in enumerate(_LINE_END.finditer(text), start=1):
+        line, start = text[start : end.start()], end.end()
+        if line.strip() and not line.startswith(("#", "```")):
+            yield number, line
 
 
 class _Player:
