@@ -78,7 +78,7 @@ class LiveTable(Translating):
         self.set_up = _SetUp(manager, self._line)
         self.backups = LiveBackups(self._line, store)
         self.people = LivePeople(self._line, store)
-        self.teacher = Teacher(self, self._stored, lambda: self._publisher.latest().saved_state)
+        self.teacher = Teacher(self, self._stored, self._outcomes, lambda: publisher.latest().saved_state)
         self.add_to_state = publisher.add_to_state
 
     def add_command(self, name: str, send: Callable[[Json], Future[None]]) -> None:
@@ -149,6 +149,10 @@ class LiveTable(Translating):
             return self._line.outcome(answer)
         except BridgeError as refusal:
             raise RefusedError(refusal.cause, _STATUS.get(type(refusal), 400)) from None
+
+    def _outcomes(self) -> Iterator[Json]:
+        with _from_the_disk():
+            yield from self._store.outcomes()
 
     def _stored(self, number: int) -> StoredGame | None:
         with _from_the_disk():

@@ -1,7 +1,7 @@
 """What the page's teaching sheets ask for. Each part is imported when it is first wanted."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from firmware_bridge.errors import BridgeError
@@ -17,9 +17,13 @@ class Teacher:
     """The other side of `web.protocol.Teacher`."""
 
     def __init__(
-        self, table: Table, stored: Callable[[int], StoredGame | None], saved_state: Callable[[], SavedState]
+        self,
+        table: Table,
+        stored: Callable[[int], StoredGame | None],
+        outcomes: Callable[[], Iterable[Json]],
+        saved_state: Callable[[], SavedState],
     ) -> None:
-        self._table, self._stored, self._saved_state = table, stored, saved_state
+        self._table, self._stored, self._outcomes, self._saved_state = table, stored, outcomes, saved_state
         self._lock = threading.Lock()
         self._reviewer: Reviewer | None = None
 
@@ -43,18 +47,10 @@ class Teacher:
     def standings(self) -> Json:
         from firmware_bridge.store.standings import standings
 
-        return {"standings": standings(self._past_games())}
+        return {"standings": standings(self._outcomes())}
 
     def exercises(self) -> Json:
         from firmware_bridge.learning.syllabus import syllabus
 
         saved_state = self._saved_state()
         return syllabus(saved_state.current.game.setup.platform, saved_state.preferences.solved)
-
-    def _past_games(self) -> Iterator[Json]:
-        """A page at a time, so that a long history takes no more memory than a short one."""
-        page = self._table.history(None)
-        yield from page["games"]
-        while page["more"]:
-            page = self._table.history(page["games"][-1]["number"])
-            yield from page["games"]

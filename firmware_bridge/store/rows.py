@@ -212,6 +212,20 @@ def read_summary(connection: sqlite3.Connection, number: int) -> dict[str, Any] 
         return _summary(seated, _whole(row["turns"]), _time(row), carried_on=bool(row["carried_on"]))
 
 
+def read_outcomes(connection: sqlite3.Connection, below: int) -> list[dict[str, Any]]:
+    """Of the games with the same players and result only the newest, with their count as `times`."""
+    alike = connection.execute(
+        """SELECT max(number) AS newest, count(*) FROM games
+            JOIN players one ON one.game = number AND one.side = 'east'
+            JOIN players other ON other.game = number AND other.side = 'west'
+            WHERE number < ? AND EXISTS (SELECT 1 FROM turns WHERE game = games.number)
+            GROUP BY one.name, one.extra, other.name, other.extra, winner, reason ORDER BY newest DESC""",
+        (below,),
+    ).fetchall()
+    summaries = ((read_summary(connection, number), times) for number, times in alike)
+    return [summary | {"times": times} for summary, times in summaries if summary]
+
+
 def summary_of(stored: StoredGame) -> dict[str, Any]:
     game = stored.seated.game
     return _summary(stored.seated, len(game.moves), stored.played_at, carried_on=game.moves != game.turns)

@@ -30,7 +30,8 @@ def standings(games: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
             spelling.setdefault(name_key(player["name"]), player["name"])
         (first, side), (second, _) = sorted((_contestant(game["players"], side), side) for side in SIDES)
         winner = game["result"]["winner"]
-        outcomes[first, second]["drawn" if winner is None else "won" if winner == side else "lost"] += 1
+        outcome = "drawn" if winner is None else "won" if winner == side else "lost"
+        outcomes[first, second][outcome] += game.get("times", 1)
 
     def shown(who: _Contestant) -> dict[str, str]:
         if who.level:

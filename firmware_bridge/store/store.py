@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -26,6 +26,7 @@ from firmware_bridge.wording import sentence
 
 DATABASE_NAME = "games.db"
 _LARGEST_NUMBER = 2**63 - 1
+_GAMES_AT_ONCE = 100
 
 T = TypeVar("T")
 
@@ -172,6 +173,16 @@ class Store:
             games += [game for game in saved if game["number"] not in unsaved]
         return sorted(games, key=lambda game: -game["number"])[:count]
 
+    def outcomes(self) -> Iterable[dict[str, Any]]:
+        """Of all past games, as `past_games` gives them. One with `times` stands for so many like it."""
+        with self._lock:
+            below = self.saved_state.current.number if self.saved_state else 0
+            all_saved = not self._damaged and all(number >= below for number in self._unsaved)
+        if all_saved:
+            with suppress(DamagedError), self._database.reading() as connection:
+                return rows.read_outcomes(connection, below)
+        return self._game_by_game()
+
     def game(self, number: int) -> StoredGame | None:
         """A past game, or the one on the table."""
         with self._lock:
@@ -206,6 +217,13 @@ class Store:
         self._saves = rows.read_saves(connection)
         with suppress(DamagedError), plain_errors():
             self._notes = self._saved_notes = rows.read_notes(connection)
+
+    def _game_by_game(self) -> Iterator[dict[str, Any]]:
+        """Slow, but it reads around damage, and reads version 1. Between its pages a turn can be saved."""
+        before = None
+        while page := self.past_games(before, _GAMES_AT_ONCE):
+            yield from page
+            before = page[-1]["number"]
 
     def _saved_summaries(self, below: int, count: int) -> list[dict[str, Any]]:
         summaries, whole = [], True

@@ -79,7 +79,9 @@ class StagedTable(Translating):
             rename=partial(self.submit, "rename"),
             forget=partial(self.submit, "forget"),
         )
-        self.teacher = Teacher(self, lambda number: None, lambda: SavedState.first(Setup()))
+        self.teacher = Teacher(
+            self, lambda number: None, lambda: self.games, lambda: SavedState.first(Setup())
+        )
 
     def show(self, state):
         self.state = state
