@@ -18,6 +18,8 @@ BENCHMARKS = (
     "footprint",
     "phones",
     "moves",
+    "commands",
+    "routes",
     "ageing",
 )
 

@@ -2,13 +2,10 @@
 
 import sys
 import time
-from random import Random
 
-from firmware_bridge.rules import Setup
-from firmware_bridge.store.store import Store
-from firmware_bridge.table import SavedState
 from tests.benchmarks.figure import Figure
-from tests.benchmarks.footprint import casual_game, starts
+from tests.benchmarks.footprint import starts
+from tests.benchmarks.inputs import with_games
 from tests.benchmarks.processes import demo_command, resident_mib
 from tests.demo_process import Demo
 
@@ -28,18 +25,6 @@ def measure(scratch):
 def hurried_demo(directory):
     command = sys.executable, "-m", "tests.benchmarks.probes", "hurry", "demo"
     return Demo(directory, "--autoplay", command=command)
-
-
-def with_games(directory, count):
-    chance = Random(0)
-    games = [game for game in (casual_game(chance) for _ in range(50)) if game.result]
-    store, saved_state = Store(directory), SavedState.first(Setup())
-    for number in range(count):
-        saved_state = saved_state.with_game(games[number % len(games)], Setup())
-        store.stage(saved_state)
-    store.flush()
-    store.close()
-    return directory
 
 
 def memory_after(demo, games):

@@ -3,10 +3,9 @@
 from random import Random
 from statistics import median
 
-from firmware_bridge.rules import Game
-from firmware_bridge.simulation.hands.casual import casual_move
 from tests.benchmarks.audience import Audience
 from tests.benchmarks.figure import Figure
+from tests.benchmarks.inputs import casual_game
 from tests.benchmarks.processes import BARE_FLASK, children, demo_command, resident_mib, serving
 from tests.demo_process import Demo
 
@@ -25,7 +24,7 @@ def measure(scratch):
         yield Figure("Memory after a game", ours, resident_mib(bare.pid), "MiB", 1.4)
     yield Figure("Peak memory of the search process, for a hint", search, None, "MiB")
     (ours, _), (baseline, _) = starts(demo_command(scratch / "game"), BARE_FLASK)
-    yield Figure("Start to the first page", ours, baseline, "ms", 2)
+    yield Figure("Start to the first page", ours, baseline, "ms", 1.4)
 
 
 def starts(*commands):
@@ -35,10 +34,3 @@ def starts(*commands):
         with serving(command) as (process, _, seconds):
             samples[command].append((1000 * seconds, resident_mib(process.pid)))
     return [tuple(map(median, zip(*runs, strict=True))) for runs in samples.values()]
-
-
-def casual_game(chance):
-    game = Game.new()
-    while not game.result and len(game.moves) < 200:
-        game = game.play(casual_move(game, chance))
-    return game

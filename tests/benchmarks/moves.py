@@ -7,7 +7,7 @@ import chess
 
 from firmware_bridge.rules import Game
 from tests.benchmarks.figure import Figure
-from tests.benchmarks.footprint import casual_game
+from tests.benchmarks.inputs import casual_game
 
 POSITIONS = 1000
 ROUNDS = 9

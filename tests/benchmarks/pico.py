@@ -21,7 +21,7 @@ from tests.emulator.pico import EmulatedPico
 from tests.hw.conftest import write_settings
 from tests.hw.rig import Rig
 
-BOARDS = (("5x5", 25), ("6x6", 36), ("8x6", 48), ("8x6", 100))
+BOARDS = (("5x5", 25), ("6x6", 36), ("7x7", 49), ("8x6", 100))
 LIFTS = 100
 PROMISED_MS = 110
 _RESTLESS_COUNTS = 1.5
