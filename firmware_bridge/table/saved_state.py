@@ -476,7 +476,8 @@ class SavedState:
     def fitted_to(self, house: Setup) -> "SavedState":
         """For changed settings: a game goes on under its own rules, if its platform is still there."""
         game, colours = self.kept_result.game, (house.east, house.west)
-        fitted = replace(self, house_colours=colours)
+        fitted, shared_anew = replace(self, house_colours=colours), self.house_colours not in (None, colours)
+        setup = house if shared_anew else _with_the_last_colours(house, game.setup)
         if not _same_set(game.setup, house):
             current = (
                 self.kept_result.followed_by(house)
@@ -484,20 +485,20 @@ class SavedState:
                 else replace(self.current, game=Game.new(house))
             )
             fitted = SavedState(
-                current, house_colours=colours, practice=None if game.moves else self.practice
+                current,
+                preferences=self.preferences,
+                house_colours=colours,
+                practice=None if game.moves else self.practice,
             )
             fitted = fitted._scores_reset() if self.kept_result.filed().series_winner else fitted
-        elif game.moves:
-            if self.house_colours not in (None, colours):
-                fitted = replace(fitted, plan=replace(self.plan, colours=colours))
-        else:
-            setup = (
-                _with_the_last_colours(house, game.setup) if self.house_colours in (None, colours) else house
-            )
-            if setup != game.setup:
-                fitted = replace(fitted, current=replace(self.current, game=Game.new(setup)))
-                fitted = fitted.with_colours((setup.east, setup.west))
-        fitted = fitted.with_preferences(self.preferences)
+        elif setup != game.setup and not self.current.game.moves:
+            if self.finished:  # All its turns were undone, so the players see a game that has yet to begin.
+                fitted = replace(fitted.set_aside(house), practice=self.practice)
+            fitted = replace(fitted, current=replace(fitted.current, game=Game.new(setup)))
+            fitted = fitted.with_colours((setup.east, setup.west))
+        elif shared_anew and (game.moves or self.plan.colours):
+            fitted = replace(fitted, plan=replace(self.plan, colours=colours))
+        fitted = fitted.with_preferences(fitted.preferences)
         return self if fitted == self else fitted
 
     def _at_rest(self) -> "SavedState":

@@ -344,9 +344,7 @@ class Evening(Family):
         self.changing_files = False
         if reply.status in (200, 400) and (reply.status == 400) != (choices["game.platform"] == _NO_LINE):
             raise BrokenError("answered", f"{choices} gave {reply.status}")
-        # A game that undo has reopened goes on with its own colours, even if no turn is left.
-        told = self.witness.accounts[0].games.get(self.state["game"])
-        unplayed = self.state["next_game"] or not (self.state["moves"] or (told and told.reopened))
+        unplayed = self.state["next_game"] or not self.state["moves"]
         if reply.status == 200 and disturbances == self.disturbances and not self.exercise:
             shown = [self.setup["platform"], " ".join(self.setup["east"]), " ".join(self.setup["west"])]
             for (key, value), now in zip(choices.items(), shown, strict=True):

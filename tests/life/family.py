@@ -113,6 +113,9 @@ class Family:
         self.undisturbed = before
 
     def command(self, name, **body):
+        if name == "players":
+            seated = (self.state["next_game"] or self.state)["players"]
+            self.witness.benched.update(body[side] for side in body if seated[side].get("computer"))
         with self.warrant(name):
             return self.ask(name, body)
 

@@ -16,6 +16,7 @@ from tests.life.people import follow_turns
 _GRACE = 0.6
 """Seconds for which a warrant outlasts its command: a button's is not answered, and the disk takes time."""
 _SETS_ASIDE = {"new-game", "redo", "settings", "tidy"}
+_DECLARED = ("resigned", "agreed")
 _SEATS = {"players", "swap", "computer", "undo", "redo", "new-game", "amend"}
 
 
@@ -44,6 +45,8 @@ class Told:
     """As it ended, if undo has reopened it and no turn has been played since."""
     endings: list = field(default_factory=list)
     """The moves and result of each time that it has ended. Undo, or setting it aside, may bring one back."""
+    ended_unseen: list = field(default_factory=list)
+    """Its moves at each time that it was resigned or drawn, and undone before a state could tell of that."""
     played_by: list = field(default_factory=list)
     """For each turn its side and who sat there, or None if that is not known."""
 
@@ -78,6 +81,8 @@ class Witness:
         self._restoring = self._run = None
         self._restarting = False
         self._waiting = set()
+        self.benched = set()
+        """The names that a seat has been given, or has had, while the computer sat there. No state shows them."""
         self._hidden = None
         """During an exercise, the warrants as it began: no state may have told what they did."""
 
@@ -128,6 +133,7 @@ class Witness:
     def amending(self, change, body):
         """History is being changed."""
         self._waiting |= {(body["to"], None) for name, _ in self._waiting if name == body.get("from")}
+        self.benched |= {body["to"] for name in self.benched if name == body.get("from")}
         changed = [account.copy(changed=True, recorded=[*account.recorded]) for account in self.accounts]
         for account, copy in zip(self.accounts, changed, strict=True):
             account.changed = False
@@ -232,8 +238,13 @@ class Witness:
 
     def _follow_game(self, account, told, new):
         moves, result = new["moves"], new["result"]
-        if (moves, result) in told.endings and result != told.result and self._may("undo", *_SETS_ASIDE):
+        if not result and self._may("undo") and self._may("resign", "draw"):
+            told.ended_unseen += [told.moves, moves]
+        declared = result and result["reason"] in _DECLARED
+        known = (moves, result) in told.endings or (declared and moves in told.ended_unseen)
+        if known and result != told.result and self._may("undo", *_SETS_ASIDE):
             told.moves, told.result, told.winner, told.reopened = moves, result, None, None
+            told.endings.append((moves, result))
         same = next(
             (n for n, pair in enumerate(zip(told.moves, moves, strict=False)) if len(set(pair)) > 1),
             min(len(told.moves), len(moves)),
@@ -258,7 +269,7 @@ class Witness:
             elif self._may("carry-on"):
                 told.reopened = None
         if result and result != told.result:
-            if result["reason"] in ("resigned", "agreed") and not self._may("resign", "draw", "redo"):
+            if declared and not self._may("resign", "draw", "redo"):
                 raise BrokenError("played or confirmed", f"nobody asked for the result {result}")
             told.winner = result["winner"] and new["players"][result["winner"]]["name"]
             told.reopened = None
@@ -287,6 +298,9 @@ class Witness:
         # What was chosen for the next game waits while undo has reopened the last.
         if seats[0] != seats[1] and self._may("undo", "carry-on"):
             self._waiting.update(seats[0])
+        self.benched.update(name for (name, was), (_, now) in zip(*seats, strict=True) if now and not was)
+        if old["next_game"] and any(level for _, level in seats[0]) and self._may("undo", "carry-on"):
+            self._waiting.update((name, None) for name in self.benched)
         swapped = {"swap", "series"} & self._ever
         waited = not same_game and all(
             new in self._waiting or new in (seats[0] if swapped else [old])

@@ -146,3 +146,21 @@ def test_colours_that_the_settings_share_out_anew_hold_from_the_next_game():
     assert under_way.set_aside(house).current.game.setup == house
     own = fresh.with_colours((("red", "white"), ("blue", "green")))
     assert own.fitted_to(house).current.game.setup == Setup()
+
+
+@pytest.mark.parametrize("change", [{"east": "blue green", "west": "red white"}, {"steps": "orthogonal"}])
+def test_new_settings_hold_at_once_when_a_finished_game_has_been_undone_to_its_start(change):
+    table = Tabletop("linear", "red@a1").phone("resign", side="west").phone("undo").phone("undo")
+    assert table.moves == ""
+    house = Setup.parse(**change)
+    fitted = table.table.view().saved_state.fitted_to(house)
+    assert fitted.current.game == Game.new(house)
+    assert fitted.previous.game.result.winner == "east"
+    assert fitted.fitted_to(house) is fitted
+
+
+def test_colours_that_were_saved_and_then_changed_back_do_not_come_with_the_next_game():
+    other = Setup.parse(east="blue green", west="red white")
+    saved_state = Tabletop("linear", "red@a1").table.view().saved_state.fitted_to(other).undone()
+    saved_state = saved_state.fitted_to(Setup()).with_game(Game.new().play("red@b2"), Setup())
+    assert saved_state.set_aside(Setup()).current.game.setup == Setup()
