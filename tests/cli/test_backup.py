@@ -167,11 +167,16 @@ def edited(content, script):
         return connection.serialize()
 
 
+_HUGE_NAMES = "UPDATE players SET name = hex(zeroblob(2500000)) WHERE side = 'east'"
 BAD = {
     "no games": (lambda files: files | {"games.db": b""}, "backup.damaged"),
     "cut short": (lambda files: files | {"games.db": files["games.db"][:9000]}, "backup.damaged"),
     "an illegal turn": (
         lambda files: files | {"games.db": edited(files["games.db"], "UPDATE turns SET move = 'x'")},
+        "backup.damaged",
+    ),
+    "a name of 5 MB": (
+        lambda files: files | {"games.db": edited(files["games.db"], _HUGE_NAMES)},
         "backup.damaged",
     ),
     "a view": (
