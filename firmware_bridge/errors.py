@@ -1,6 +1,6 @@
 """The root of every error that is meant for a person to read."""
 
-from firmware_bridge.message import Message
+from firmware_bridge.message import Message, advice_in, advised
 from firmware_bridge.wording import sentence
 
 
@@ -19,7 +19,7 @@ class BridgeError(Exception):
 
     def __str__(self) -> str:
         place = [part for part in (self.file, self.line and f"line {self.line}") if part]
-        return f"{', '.join(place)}: {self.cause}" if place else self.cause
+        return advised(f"{', '.join(place)}: {self.cause}", advice_in(self.cause)) if place else self.cause
 
 
 def quoted(text: str, limit: int = 40) -> str:

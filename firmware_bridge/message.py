@@ -29,7 +29,14 @@ def together(*messages: Message | None) -> Message:
     return parts[0] if len(parts) == 1 else Message("sentences", parts=parts)
 
 
-class Translatable(str):
+class Advised(str):
+    """A text that a family may be shown, with `advice` that only the log and the terminal add to it."""
+
+    advice = ""
+    """Whole sentences, in English. Commands belong here, since nobody can type one into the page."""
+
+
+class Translatable(Advised):
     """A text of hw/ or web/. Its English template is its key, and it keeps what was filled in."""
 
     template: str
@@ -37,15 +44,38 @@ class Translatable(str):
 
     def format(self, **params: object) -> "Translatable":  # type: ignore[override]
         text = Translatable(self.template.format(**params))
-        text.template, text.params = self.template, params
+        text.template, text.params, text.advice = self.template, params, self.advice.format(**params)
         return text
 
 
-def translatable(template: str) -> Translatable:
-    """Marks a text for the catalogues. It may have {fields}, to be filled in with `format`."""
+def translatable(template: str, *, advice: str = "") -> Translatable:
+    """Marks a text for the catalogues. It and its advice may have {fields}, to be filled in with `format`."""
     text = Translatable(template)
-    text.template, text.params = template, {}
+    text.template, text.params, text.advice = template, {}, advice
     return text
+
+
+def advised(text: str, advice: str) -> str:
+    """For a text that stays English."""
+    if not advice:
+        return text
+    result = Advised(text)
+    result.advice = advice
+    return result
+
+
+def advice_in(value: object) -> str:
+    """That of a text or a message, and of all that is filled into it."""
+    value = getattr(value, "message", value)  # A finished sentence remembers its message.
+    parts = value if isinstance(value, tuple) else getattr(value, "params", {}).values()
+    found = (value.advice if isinstance(value, Advised) else "", *map(advice_in, parts))
+    return " ".join(dict.fromkeys(filter(None, found)))
+
+
+def in_terminal(text: str) -> str:
+    """With its advice."""
+    advice = advice_in(text)
+    return f"{text.removesuffix('.')}. {advice}" if advice else text
 
 
 def with_full_stop(text: str) -> Translatable:
@@ -66,6 +96,6 @@ def _sentences(messages: Iterable[Message | None]) -> Iterable[Message]:
 def _json(value: Any) -> Any:
     if isinstance(value, Message):
         return value.as_json()
-    if isinstance(value, Translatable):
+    if isinstance(value, Advised):
         return str(value)
     return [_json(item) for item in value] if isinstance(value, tuple) else value

@@ -79,7 +79,8 @@ def open_factory(chip: int | None) -> Any:
         raise HardwareError(
             translatable(
                 "The GPIO pins cannot be opened ({error}). This build needs a Raspberry Pi. "
-                "On one, set sensors.gpio_chip to the chip that `gpiodetect` labels pinctrl."
+                "On one, whoever looks after the board must correct its settings.",
+                advice="Set sensors.gpio_chip to the chip that `gpiodetect` labels pinctrl.",
             ).format(error=error)
         ) from error
 

@@ -48,7 +48,9 @@ def _explain(error: DriverError, strip: Strip) -> str:
     else:
         problem = pi.pio_problem() if pi.is_pi_5() else pi.pwm_problem(strip.pin)
         remedy = problem or translatable("Check that nothing else uses the pin")
-    return translatable("The LEDs do not work ({said}). {remedy}.").format(said=error, remedy=remedy)
+    # The libraries' own words may ask for sudo or pip.
+    text = translatable("The LEDs do not work. {problem}.", advice="The driver said: {said}.")
+    return text.format(problem=remedy, said=str(error).rstrip(".!"))
 
 
 class _Writer:

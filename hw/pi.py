@@ -11,11 +11,17 @@ from firmware_bridge.message import translatable
 DEVICES = Path("/dev")
 MODEL = Path("/proc/device-tree/model")
 
-_INSTALL = translatable("Run the installer again, or `pip install '.[{extra}]'` in the project's checkout")
+_INSTALL = translatable(
+    "Whoever looks after the board must run the installer again",
+    advice="Without the installer, run `pip install '.[{extra}]'` in the project's checkout.",
+)
 INSTALL_PI_EXTRA = _INSTALL.format(extra="pi")
 INSTALL_PI5_EXTRA = _INSTALL.format(extra="pi5")
 INSTALL_PICO_EXTRA = _INSTALL.format(extra="pico")
-STOP_THE_SERVICE = translatable("If the service is running, stop it first: sudo systemctl stop maya-bridge")
+STOP_THE_SERVICE = translatable(
+    "Stop the other program, or switch the board off and on again",
+    advice="If the service is running, stop it with `sudo systemctl stop maya-bridge`.",
+)
 
 _CHIP_INFO = struct.Struct("32s32sI")
 """Name, label and number of lines, as linux/gpio.h has them."""
@@ -35,8 +41,8 @@ def gpio_problem() -> str | None:
     chips = sorted(DEVICES.glob("gpiochip*"))
     if not chips:
         return translatable(
-            "There is no /dev/gpiochip device, so this computer has no GPIO pins. "
-            "This build needs a Raspberry Pi; `maya-bridge demo` needs no hardware"
+            "This computer has no GPIO pins, and this build needs a Raspberry Pi",
+            advice="There is no /dev/gpiochip device. `maya-bridge demo` needs no hardware.",
         )
     return None if any(map(_usable, chips)) else join_group(chips[0], "gpio")
 
@@ -54,7 +60,8 @@ def spi_problem() -> str | None:
     device = DEVICES / "spidev0.0"
     if not device.exists():
         return translatable(
-            "There is no {device}. Switch SPI on with `sudo raspi-config nonint do_spi 0`, and restart"
+            "The Pi's SPI port is switched off. Whoever looks after the board must switch it on",
+            advice="There is no {device}. Run `sudo raspi-config nonint do_spi 0`, and restart.",
         ).format(device=device)
     return None if _usable(device) else join_group(device, "spi")
 
@@ -64,20 +71,25 @@ def pio_problem() -> str | None:
     device = DEVICES / "pio0"
     if not device.exists():
         return translatable(
-            "There is no {device}. Run `sudo apt full-upgrade` and `sudo rpi-eeprom-update -a`, and restart"
+            "The Pi's system lacks the LEDs' device. Whoever looks after the board must update it",
+            advice="There is no {device}. "
+            "Run `sudo apt full-upgrade` and `sudo rpi-eeprom-update -a`, and restart.",
         ).format(device=device)
     if _usable(device):
         return None
-    return translatable("The installer adds the udev rule for {device}, so run that again. {problem}").format(
-        device=device, problem=join_group(device, "gpio")
-    )
+    return translatable(
+        "The board is not allowed to open {device}. Whoever looks after it must run the installer again",
+        advice="The installer adds the udev rule for it. A user also needs `sudo usermod -aG gpio $USER`.",
+    ).format(device=device)
 
 
 def pwm_problem(pin: int) -> str | None:
     """Up to a Pi 4, the LEDs' driver maps memory that it gets from the firmware."""
     if os.geteuid() != 0:
         return translatable(
-            "GPIO{pin} needs root: run the installer again, so that the service has it"
+            "The board is not allowed to drive GPIO{pin}. "
+            "Whoever looks after it must run the installer again",
+            advice="That pin needs root, which the installer gives the service. In a terminal, use sudo.",
         ).format(pin=pin)
     for device in (DEVICES / "vcio", DEVICES / "mem"):
         if not device.exists():
@@ -93,7 +105,9 @@ def is_pi_5() -> bool:
 
 def join_group(device: Path | str, group: str) -> str:
     return translatable(
-        "This user may not open {device}. Run `sudo usermod -aG {group} $USER`, and log in again"
+        "The board is not allowed to open {device}. "
+        "If switching it off and on does not help, whoever looks after it must allow that",
+        advice="Run `sudo usermod -aG {group} $USER`, and log in again. For the service, run the installer.",
     ).format(device=device, group=group)
 
 

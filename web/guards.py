@@ -17,7 +17,7 @@ STREAM_PATH = "/api/events"
 KEY_COOKIE = "maya-key"
 UPLOAD_PATH = "/api/restore"
 MAX_UPLOAD_BYTES = 16 * 2**20
-NO_KEY = translatable("This takes the table key, which `maya-bridge pair` shows.")
+NO_KEY = translatable("This takes the table key. Pair this phone first.")
 _OWNERS_ROUTES = ("setup", "backup", "restore", "rename", "forget", "wifi")
 _STORED = ("games", "standings", "people", "trace")
 """They hold children's names, and the hours when they were at home."""

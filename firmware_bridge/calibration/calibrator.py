@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from firmware_bridge.calibration.diagnosis import with_advice
 from firmware_bridge.calibration.live_board import SCANS_KEPT
 from firmware_bridge.calibration.margins import EMPTY_WANDER
 from firmware_bridge.calibration.progress import Zero
@@ -85,7 +86,7 @@ class Calibrator:
             "request": worded(prompt.request),
             "options": [{"name": name, "label": sentence(label)} for name, label in prompt.options.items()],
             "news": [worded(news) for news in (*prompt.news, job.unsaved) if news],
-            "warnings": [worded(warning) for warning in job.warnings if self._step == "done"],
+            "warnings": [with_advice(warning) for warning in job.warnings if self._step == "done"],
             "cell": prompt.cell,
             "stone": prompt.stone,
             "marked": list(prompt.marked),

@@ -9,7 +9,7 @@ from firmware_bridge.calibration.live_board import LiveBoard
 from firmware_bridge.calibration.margins import EMPTY_WANDER
 from firmware_bridge.calibration.resting import RestingLevels, problems_at_rest
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.message import Message, verbatim
+from firmware_bridge.message import Message, advice_in, verbatim
 from firmware_bridge.rules import Cell, Stone
 from firmware_bridge.sensing.profile import SensorProfile
 from firmware_bridge.settings.calibration import (
@@ -33,9 +33,14 @@ class Watched(NamedTuple):
     pulses: int
 
 
+def with_advice(message: Message) -> dict[str, Any]:
+    """Set-up's state serves the page, which shows the `text`, and the terminal, which adds the `advice`."""
+    return worded(message) | {"advice": advice_in(message)}
+
+
 def finding_state(finding: Finding) -> dict[str, Any]:
     subject = sentence(Message(f"finding.subject.{finding.subject}"))
-    return {"name": finding.subject, "subject": subject, "ok": finding.ok, **worded(finding.message)}
+    return {"name": finding.subject, "subject": subject, "ok": finding.ok, **with_advice(finding.message)}
 
 
 def computer_findings(build: Build[Any]) -> Iterator[Finding]:

@@ -16,6 +16,7 @@ from firmware_bridge.calibration.diagnosis import (
     finding_state,
     new_cells,
     sensor_picture,
+    with_advice,
 )
 from firmware_bridge.calibration.live_board import LiveBoard, Scan, show_led_test
 from firmware_bridge.calibration.progress import CalibrationFiles, Progress
@@ -136,7 +137,7 @@ class Workshop:
             "pulses": board.pulses,
             "pressed": sorted({*board.pressed, *concerns.stuck_buttons}),
             "old_firmware": concerns.old_firmware,
-            "lights": self._lights and worded(self._lights),
+            "lights": self._lights and with_advice(self._lights),
             "findings": self._findings and [finding_state(finding) for finding in self._findings],
         }
 

@@ -11,6 +11,7 @@ from firmware_bridge.calibration.progress import CalibrationFiles
 from firmware_bridge.calibration.workshop import Workshop
 from firmware_bridge.cli.running_service import RunningService
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.message import advised
 from firmware_bridge.settings.calibration import load_calibration
 from firmware_bridge.settings.saving import data_dir
 from firmware_bridge.settings.schema import Settings
@@ -61,7 +62,7 @@ class ServiceAccess:
                 workshop: State = desk["workshop"]
                 return workshop
             elif desk["problem"]:
-                raise HardwareError(desk["problem"]["text"])
+                raise HardwareError(text_of(desk["problem"]))
 
     def act(self, action: str, body: Mapping[str, Any]) -> None:
         self.look()
@@ -74,7 +75,7 @@ class ServiceAccess:
             desk = self._service.request("setup")
         if not (desk["flashed"] and desk["flashed"]["ok"]):
             raise HardwareError(
-                desk["flashed"]["text"] if desk["flashed"] else "Set-up was closed meanwhile."
+                text_of(desk["flashed"]) if desk["flashed"] else "Set-up was closed meanwhile."
             )
         port: str = desk["flashed"]["message"]["params"]["port"]
         return port
@@ -82,6 +83,11 @@ class ServiceAccess:
     def close(self) -> None:
         with suppress(BridgeError):
             self._service.request("setup/close", {})
+
+
+def text_of(problem: State) -> str:
+    """With the advice that a service of this release sends beside it."""
+    return advised(problem["text"], problem.get("advice", ""))
 
 
 def borrow(settings: Settings) -> ServiceAccess | None:

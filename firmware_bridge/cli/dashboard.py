@@ -7,6 +7,8 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
+from firmware_bridge.cli.board_access import text_of
+from firmware_bridge.message import in_terminal
 from firmware_bridge.rules import Platform
 from firmware_bridge.rules.platform import COLUMNS
 
@@ -26,7 +28,7 @@ def dashboard(workshop: Mapping[str, Any], platform: Platform, *, linear: bool) 
     pressed = ", ".join(workshop["pressed"]) or "none"
     # The grid comes last, since a small terminal cuts the screen's end off.
     return Group(
-        Text(workshop["lights"]["text"] if workshop["lights"] else ""),
+        Text(in_terminal(text_of(workshop["lights"])) if workshop["lights"] else ""),
         Text(f"Chamber: {workshop['pulses']} counted    Buttons down: {pressed}    Ctrl+C ends."),
         Text(_heading(calibrated, linear), "bold"),
         grid,

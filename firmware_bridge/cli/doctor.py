@@ -7,6 +7,7 @@ import click
 
 from firmware_bridge.cli.workshop import config_option, wrapped
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.message import in_terminal
 from hw.errors import HardwareError
 
 if TYPE_CHECKING:
@@ -17,12 +18,13 @@ if TYPE_CHECKING:
 @config_option
 def doctor(config: Path | None) -> None:
     """Check the libraries, permissions, wiring and sensors. Clear the platform first."""
+    from firmware_bridge.cli.board_access import text_of
     from firmware_bridge.settings.loading import load_settings
 
     failed = []
     for finding in _findings(load_settings(config)):
         mark = click.style("ok     ", fg="green") if finding["ok"] else click.style("PROBLEM", fg="red")
-        text = " ".join([finding["text"], *_commands(finding)])
+        text = " ".join([in_terminal(text_of(finding)), *_commands(finding)])
         click.echo(wrapped(f"{mark}  {finding['subject']:12} ", text))
         if not finding["ok"]:
             failed.append(finding["subject"])

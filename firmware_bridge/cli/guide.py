@@ -8,9 +8,10 @@ from typing import Any
 
 import click
 
-from firmware_bridge.cli.board_access import BoardAccess, State
+from firmware_bridge.cli.board_access import BoardAccess, State, text_of
 from firmware_bridge.cli.workshop import wrapped
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.message import in_terminal
 
 _BAR = 15
 _GIVES_UP = ("calibrate.mend_sensors", "calibrate.mend_cells", "calibrate.mend_stones", "calibrate.unsaved")
@@ -85,7 +86,7 @@ def _conclude(asked: State) -> None:
         _show_margins(asked["margins"])
     click.echo()
     for warning in asked["warnings"]:
-        click.secho(wrapped("Warning: ", warning["text"]), fg="yellow")
+        click.secho(wrapped("Warning: ", in_terminal(text_of(warning))), fg="yellow")
 
 
 def _show_margins(rows: Sequence[Mapping[str, Any]]) -> None:

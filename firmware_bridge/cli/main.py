@@ -5,6 +5,7 @@ from importlib import import_module
 import click
 
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.message import in_terminal
 from hw.errors import HardwareError
 
 COMMANDS = (
@@ -41,7 +42,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except (BridgeError, HardwareError) as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(in_terminal(str(error))) from None
 
 
 @click.group("maya-bridge", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -40,7 +40,7 @@ class RunningService:
                 response = connection.getresponse()
                 answer = json.load(response)
         except (OSError, HTTPException, ValueError) as error:
-            raise BridgeError(f"the daemon does not answer ({error}). {STOP_THE_SERVICE}") from None
+            raise BridgeError(f"the daemon does not answer ({error}). {STOP_THE_SERVICE.advice}") from None
         if response.status != 200:
             raise BridgeError(answer["error"])
         return answer

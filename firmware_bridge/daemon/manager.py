@@ -23,7 +23,7 @@ from firmware_bridge.daemon.sensor_memory import SensorMemory
 from firmware_bridge.daemon.sources import LoadedSettings, Source
 from firmware_bridge.daemon.states import TRANSITIONS, Event, State
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.message import Message, verbatim
+from firmware_bridge.message import Message, in_terminal, verbatim
 from firmware_bridge.rules import Cell, Setup, Stone
 from firmware_bridge.sensing import SensorProfile
 from firmware_bridge.store.store import Store
@@ -324,7 +324,7 @@ class Manager:
                 self._desk.take((yield partial(self._desk.open_workshop, loaded, self._stones())))
                 self._enter(Event.OPENED_FOR_SET_UP, "calibrating", _CALIBRATING)
             elif loaded.house is None:
-                self.trouble = BridgeError(str(loaded.problem))
+                self.trouble = BridgeError(loaded.problem or "")
                 prompt = Message("hardware.misconfigured", detail=loaded.problem)
                 self._enter(Event.NO_SETTINGS, "misconfigured", prompt)
             else:
@@ -339,7 +339,7 @@ class Manager:
             self._enter(Event.NO_CALIBRATION, "uncalibrated", Message("hardware.uncalibrated"))
         # What the first try meets is for the caller of `start` to tell.
         if self.trouble and self.now and str(self.trouble) != str(old_trouble):
-            _log.warning("%s", self.trouble)
+            _log.warning("%s", in_terminal(str(self.trouble)))
         self._plan_review()
 
     def _plan_review(self) -> None:

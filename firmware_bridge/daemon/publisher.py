@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 from firmware_bridge.daemon.background import Background
 from firmware_bridge.daemon.scanner import Report
 from firmware_bridge.daemon.writer import Writer
-from firmware_bridge.message import Message, verbatim
+from firmware_bridge.message import Message, in_terminal, verbatim
 from firmware_bridge.store.store import Store
 from firmware_bridge.table.saved_state import SavedState
 from firmware_bridge.wording import sentence
@@ -156,13 +156,14 @@ class Publisher(Background):
 
 
 def _log_news(old: Json, new: Json) -> None:
+    """It speaks of East and West. Nobody could take a name out of the system's log again."""
     same_run = old.get("run") == new["run"]
     told = max((event["id"] for event in old["events"]), default=-1) if same_run else -1
     for event in new["events"]:
         if event["id"] > told:
-            _log.info("%s", event["text"])
+            _log.info("%s", in_terminal(sentence(event["text"].message)))
     for warning in new["warnings"]:
         if warning not in old.get("warnings", ()):
-            _log.warning("%s", warning)
+            _log.warning("%s", in_terminal(warning))
     if old.get("warnings") and not new["warnings"]:
         _log.info("All is well again.")

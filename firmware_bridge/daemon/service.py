@@ -22,6 +22,7 @@ from firmware_bridge.daemon.manager import PATIENCE, Manager, Wait
 from firmware_bridge.daemon.publisher import Publisher
 from firmware_bridge.daemon.sources import NoStore, Source
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.message import in_terminal
 from firmware_bridge.store.errors import InUseError
 from firmware_bridge.store.restoring import finish_restore
 from firmware_bridge.store.store import Store
@@ -83,7 +84,7 @@ class Daemon:
         if trouble := self.manager.trouble:
             if not stay:
                 raise trouble
-            _log.warning("%s", trouble)
+            _log.warning("%s", in_terminal(str(trouble)))
         self.background = {
             "worker": self.manager.worker,
             "writer": self.publisher.writer,

@@ -5,7 +5,7 @@ from typing import Any
 
 from firmware_bridge.builds.common.build import Build
 from firmware_bridge.calibration.choosing import choose
-from firmware_bridge.calibration.diagnosis import computer_findings, finding_state
+from firmware_bridge.calibration.diagnosis import computer_findings, finding_state, with_advice
 from firmware_bridge.calibration.progress import CalibrationFiles
 from firmware_bridge.calibration.workshop import ACTIONS, Workshop
 from firmware_bridge.daemon.board_files import BoardFiles
@@ -14,7 +14,7 @@ from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message, verbatim
 from firmware_bridge.rules import Cell, Stone
 from firmware_bridge.settings.choices import choices_of
-from firmware_bridge.wording import sentence, worded
+from firmware_bridge.wording import sentence
 from hw.errors import HardwareError
 from web.protocol import Json, RefusedError
 
@@ -49,10 +49,10 @@ class SetupDesk:
         state = {"open": is_open, "workshop": workshop, "board": None, "problem": None}
         if not (loaded.settings and self._files):
             why = Message("hardware.misconfigured", detail=loaded.problem) if loaded.problem else _NO_SET_UP
-            return state | {"problem": worded(why)}
+            return state | {"problem": with_advice(why)}
         return state | {
             "board": _board_state(self._files.build(loaded.settings)),
-            "problem": self._problem and worded(self._problem),
+            "problem": self._problem and with_advice(self._problem),
             "findings": self._computer,
             "flashing": self.flashing,
             "flashed": self._flashed,
@@ -121,9 +121,10 @@ class SetupDesk:
 
     def _flash(self, build: Build[Any]) -> None:
         try:
-            self._flashed = {"ok": True, **worded(Message("setup.flashed", port=build.flash()))}
+            self._flashed = {"ok": True, **with_advice(Message("setup.flashed", port=build.flash()))}
         except (HardwareError, BridgeError) as error:
-            self._flashed = {"ok": False, **worded(Message("setup.not_flashed", cause=verbatim(str(error))))}
+            failure = Message("setup.not_flashed", cause=verbatim(str(error)))
+            self._flashed = {"ok": False, **with_advice(failure)}
         self.flashing, self._problem = False, None
 
 

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from firmware_bridge.builds.common.build import build_named, build_of
 from firmware_bridge.errors import BridgeError, quoted
+from firmware_bridge.message import advised
 from firmware_bridge.rules import Cell, Platform, Stone
 from firmware_bridge.rules.platform import MAX_SIDE
 from firmware_bridge.rules.setup import GOLD
@@ -90,9 +91,10 @@ def load_calibration(settings: Settings) -> Calibration:
     if not build.linear and (wires := settings.wiring or _usual_wires(build.usual_channels(), settings)):
         cells = {cell: CellCalibration(*wires[cell]) for cell in settings.setup.platform.cells}
         return Calibration(build=settings.build, cells=cells)
-    raise BridgeError(
-        "the board has not been calibrated: run `maya-bridge calibrate`", file=str(calibration_path(settings))
+    cause = advised(
+        "the board has not been calibrated", "Use Set-up on the phone, or `maya-bridge calibrate`."
     )
+    raise BridgeError(cause, file=str(calibration_path(settings)))
 
 
 def usable_part(settings: Settings) -> Calibration | None:

@@ -8,6 +8,7 @@ from platformdirs import user_config_path
 
 from firmware_bridge.builds.common.build import build_names, default_settings
 from firmware_bridge.errors import BridgeError, quoted
+from firmware_bridge.message import advised
 from firmware_bridge.settings.choices import with_saved_choices
 from firmware_bridge.settings.conflicts import conflicts
 from firmware_bridge.settings.document import Document, read_keys, read_setup, read_wiring, suggestion
@@ -51,10 +52,8 @@ def load_settings_file(path: Path | None) -> Settings:
             f"an editor has added .txt to its name: rename it to {found.name}", file=f"{found}.txt"
         )
     if not os.path.lexists(found):
-        raise BridgeError(
-            "there is no such settings file: write one with `maya-bridge init --build BUILD`",
-            file=str(found),
-        )
+        advice = "Write one with `maya-bridge init --build BUILD`."
+        raise BridgeError(advised("there is no such settings file", advice), file=str(found))
     return read_file(found, lambda text: parse_settings(text, found), MAX_SETTINGS_BYTES)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.files import give_to_owner, replace_file
+from firmware_bridge.message import advised
 from firmware_bridge.settings.schema import Settings
 from firmware_bridge.store.directory import default_data_dir
 
@@ -21,9 +22,6 @@ def service_file(settings: Settings, name: str) -> Path:
     return data_dir(settings) / "board" / name
 
 
-_USE_SUDO = ": run the command with sudo"
-
-
 def check_writable(path: Path) -> None:
     try:
         tempfile.TemporaryFile(dir=path.parent).close()
@@ -31,11 +29,11 @@ def check_writable(path: Path) -> None:
         raise _unwritable(path, error) from None
 
 
-def write_atomically(path: Path, data: bytes, *, if_forbidden: str = _USE_SUDO) -> None:
+def write_atomically(path: Path, data: bytes) -> None:
     try:
         replace_file(path, data)
     except OSError as error:
-        raise _unwritable(path, error, if_forbidden) from None
+        raise _unwritable(path, error) from None
 
 
 def remove(path: Path) -> None:
@@ -50,11 +48,11 @@ def write_for_service(path: Path, data: bytes) -> None:
     folder = path.parent
     if folder.is_symlink():
         raise BridgeError("this must be a directory, not a link", file=str(folder))
-    write_atomically(path, data, if_forbidden="")  # The page shows this, and has no command to repeat.
+    write_atomically(path, data)
     give_to_owner(folder)
     give_to_owner(path)
 
 
-def _unwritable(path: Path, error: OSError, if_forbidden: str = _USE_SUDO) -> BridgeError:
-    remedy = if_forbidden if isinstance(error, PermissionError) else ""
-    return BridgeError(f"cannot be written ({error.strerror}){remedy}", file=str(path))
+def _unwritable(path: Path, error: OSError) -> BridgeError:
+    advice = "In a terminal, run the command with sudo." if isinstance(error, PermissionError) else ""
+    return BridgeError(advised(f"cannot be written ({error.strerror})", advice), file=str(path))

@@ -62,7 +62,8 @@ def test_a_laptop_is_told_what_is_missing(bare_computer, make_settings, monkeypa
         "firmware_bridge.builds.common.build.find_spec", lambda name: None if name == "lgpio" else name
     )
     libraries, computer, calibration, _ = problems(make_settings("hall"))
-    assert libraries.startswith("Libraries Missing: lgpio. Run the installer again")
+    assert libraries.startswith("Libraries Missing: lgpio. Whoever looks after the board must run the")
+    assert "pip install '.[pi]'" in libraries
     assert "no Raspberry Pi" in computer
     assert "maya-bridge calibrate" in calibration
     assert "No Pico is plugged in" in problems(make_settings("pico"))[-1]

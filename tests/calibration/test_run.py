@@ -15,6 +15,7 @@ import pytest
 
 from firmware_bridge.daemon.board_files import BoardFiles
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.message import in_terminal
 from tests.demo_process import MAYA_BRIDGE, PATIENCE, wait_until
 from tests.hw.rig import repeating
 
@@ -67,8 +68,9 @@ def test_without_the_hardware_it_says_what_is_missing_and_does_not_simulate(make
 def test_a_linear_board_that_answers_but_is_not_calibrated_is_sent_to_calibrate(make_rig):
     rig = make_rig("pico")
     files = BoardFiles(rig.settings.path, fall_back=False)
-    with rig.running(), pytest.raises(BridgeError, match="not been calibrated: run `maya-bridge calibrate`"):
+    with rig.running(), pytest.raises(BridgeError, match="not been calibrated") as refusal:
         files.open_board(files.loaded(), None)
+    assert "maya-bridge calibrate" in in_terminal(str(refusal.value))
     assert rig.open_hardware().leds, "the port was let go"
 
 
@@ -79,7 +81,9 @@ def test_leds_that_need_root_leave_the_game_and_the_page_running(make_settings):
         time.sleep(1)  # A stone that lands before the first readings is asked about instead.
         process.send_signal(signal.SIGUSR2)
         wait_until(lambda: state()["moves"] == ["red@b3"])
-        assert "GPIO21 needs root" in str(state()["warnings"])
+        assert "not allowed to drive GPIO21" in str(state()["warnings"])
+        assert "sudo" not in str(state())
+        wait_until(lambda: "needs root" in settings.path.with_name("log").read_text())
 
 
 def test_the_unchanged_program_plays_on_a_pico_in_real_time_and_ends_dark(make_rig, tmp_path):

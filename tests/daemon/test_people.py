@@ -171,3 +171,11 @@ def test_a_guest_of_an_older_release_is_followed_through_a_swap(open_in, tmp_pat
         connection.execute("UPDATE players SET extra = json_remove(extra, '$.guest')")
     family = open_in().command("players", west="Ben").wait(0.05)
     assert (family.history, family.seats) == (["0, Ben 2", "Ben 2, 1", "Ben 3, 1"], "1, Ben 3")
+
+
+def test_the_log_never_has_a_name_since_none_could_be_taken_out_of_it(open_in, caplog):
+    caplog.set_level("INFO")
+    family = open_in().command("players", east="Anna", west="Ben").win("west")
+    assert any("Ben wins" in event["text"] for event in family.state["events"])
+    assert "West wins" in caplog.text
+    assert not any(name in caplog.text for name in ("Anna", "Ben"))

@@ -15,6 +15,7 @@ from firmware_bridge.cli.main import main
 from firmware_bridge.daemon.board_files import BoardFiles
 from firmware_bridge.settings.calibration import calibration_path
 from firmware_bridge.settings.loading import load_settings
+from hw.pico.ports import open_port
 from tests.daemon.test_run import Run
 from tests.demo_process import wait_until
 from tests.hw.rig import Rig, repeating
@@ -158,3 +159,16 @@ def test_settings_that_the_service_may_not_read_do_not_keep_it_from_starting(tmp
     monkeypatch.setattr("firmware_bridge.daemon.service.serve", lambda *_, stay: served.append(stay))
     result = CliRunner().invoke(main, ["run", "--stay", "--config", str(path)])
     assert (result.exit_code, served) == (0, [True])
+
+
+def test_a_remedy_for_the_terminal_reaches_doctor_and_the_log_and_not_the_page(rig):
+    rig.plug_in()
+    rig.save_true_calibration()
+    command = "systemctl stop maya-bridge"
+    with closing(open_port(rig.settings.sensors.port)), Run(rig.settings, "--stay") as daemon:
+        state = reaches(daemon, "missing")
+        assert "Stop the other program" in state["prompt"]
+        assert command not in json.dumps(state)
+        said = CliRunner().invoke(main, ["doctor", "--config", str(rig.settings.path)]).stdout
+        assert command in " ".join(said.split())
+        assert command in daemon.output

@@ -8,6 +8,7 @@ import pytest
 
 from firmware_bridge.daemon.board_files import BoardFiles
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.message import in_terminal
 from hw.errors import HardwareError
 from hw.led_driver import ChainProcess
 from hw.leds import Strip
@@ -129,7 +130,7 @@ def test_a_chain_that_fails_says_so_and_heals(make_rig, monkeypatch):
 @pytest.mark.parametrize(
     ("model", "user", "devices", "message", "remedy"),
     [
-        ("4", 1000, "mem vcio", "NeoPixel support requires running with sudo", "GPIO21 needs root"),
+        ("4", 1000, "mem vcio", "NeoPixel support requires running with sudo", "not allowed to drive GPIO21"),
         ("4", 0, "mem", "ws2811_init failed with code -9 (Failed to create mailbox device)", "vcio, which"),
         ("4", 0, "mem vcio", "ws2811_init failed with code -10 (DMA error)", "nothing else uses the pin"),
         (
@@ -151,7 +152,9 @@ def test_a_driver_that_refuses_to_start_gives_the_remedy(
     rig = make_rig("hall")
     monkeypatch.setattr("os.geteuid", lambda: user)
     rig.electronics.wire.before_write = failing(message)
-    assert remedy in rig.open_hardware().led_problem
+    problem = rig.open_hardware().led_problem
+    assert remedy in problem
+    assert (message in problem, message in in_terminal(problem)) == (False, True)
 
 
 @pytest.mark.parametrize(("build", "device"), [("hall", "pio0"), ("matrix", "spidev0.0")])
@@ -161,8 +164,8 @@ def test_leds_whose_device_comes_late_light_up_when_it_does(
     monkeypatch.setattr("hw.neopixels._RETRY_SECONDS", 0.01)
     (bare_computer.parent / "model").write_text("Raspberry Pi 5 Model B\0")
     lamp, frame = Lamp(make_rig(build, *PLAIN)), [(1, 2, 3)] * 25
-    assert device in lamp.hardware.led_problem
-    assert device in complaint(lamp.leds, frame)
+    assert device in in_terminal(lamp.hardware.led_problem)
+    assert device in in_terminal(complaint(lamp.leds, frame))
     assert not lamp.frames, "a driver that has failed to start may never work"
     (bare_computer / device).touch()
     eventually(lambda: complaint(lamp.leds, frame) is None)
@@ -228,7 +231,7 @@ def test_a_driver_that_crashes_as_it_starts_can_be_opened_again_and_again(librar
     for _ in range(2):
         leds, problem = open_neopixels(Strip(21, 1))
         leds.close()
-        assert "Segmentation fault" in problem
+        assert "Segmentation fault" in in_terminal(problem)
 
 
 def test_a_driver_that_is_slow_to_start_does_not_hold_the_game_up(library, monkeypatch):

@@ -17,6 +17,7 @@ from msgspec.structs import replace as with_keys
 from firmware_bridge.builds.common.build import build_of
 from firmware_bridge.cli.flash import flash
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.message import in_terminal
 from hw.errors import HardwareError
 from hw.interfaces import ButtonChange, ChamberPulse, Levels, Offline
 from hw.pico.lines import frame
@@ -208,8 +209,9 @@ def test_a_pico_without_the_firmware_is_told_to_be_flashed(make_rig, monkeypatch
 def test_a_port_in_use_is_refused_with_the_remedy(make_rig):
     rig = make_rig("pico")
     started(rig)
-    with pytest.raises(HardwareError, match="systemctl stop maya-bridge"):
+    with pytest.raises(HardwareError, match="Stop the other program") as refusal:
         rig.open_hardware()
+    assert "systemctl stop maya-bridge" in in_terminal(str(refusal.value))
 
 
 def test_two_picos_are_not_guessed_between(make_settings, monkeypatch):

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from gpiozero import PinUnknownPi
 
+from firmware_bridge.message import in_terminal
 from hw.errors import HardwareError
 from hw.gpio import open_factory
 from hw.interfaces import BUTTONS, ButtonChange, ChamberPulse, Levels, Offline
@@ -152,16 +153,18 @@ def test_spi_that_is_switched_off_is_refused_and_not_done_in_software(make_rig, 
     monkeypatch.setattr(
         rig.electronics, "_get_spi_class", lambda shared, hardware: no_device if hardware else software
     )
-    with pytest.raises(HardwareError, match="raspi-config nonint do_spi 0"):
+    with pytest.raises(HardwareError, match="SPI port is switched off") as refusal:
         rig.open_hardware()
+    assert "raspi-config nonint do_spi 0" in in_terminal(str(refusal.value))
     assert not any(rig.electronics._reservations.values())
 
 
 def test_pins_that_another_program_holds_are_refused_with_the_remedy(make_rig):
     rig = make_rig("matrix")
     first = rig.open_hardware()
-    with pytest.raises(HardwareError, match="systemctl stop maya-bridge"):
+    with pytest.raises(HardwareError, match="Stop the other program") as refusal:
         rig.open_hardware()
+    assert "systemctl stop maya-bridge" in in_terminal(str(refusal.value))
     first.close()
     started(rig)
 
@@ -170,8 +173,8 @@ def test_pins_that_another_program_holds_are_refused_with_the_remedy(make_rig):
     ("error", "remedy"),
     [
         (PinUnknownPi("unable to locate Pi revision"), "no Raspberry Pi that gpiozero knows"),
-        (Exception("'GPIO busy'"), "stop it first"),
-        (OSError(16, "Device or resource busy"), "stop it first"),
+        (Exception("'GPIO busy'"), "Stop the other program"),
+        (OSError(16, "Device or resource busy"), "Stop the other program"),
         (Exception("'bad GPIO number'"), "sensors.gpio_chip"),
     ],
 )
@@ -189,8 +192,9 @@ def test_a_missing_lgpio_is_named_and_no_other_factory_is_tried(bare_computer, m
     (bare_computer / "gpiochip0").touch()
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
     monkeypatch.setitem(sys.modules, "lgpio", None)
-    with pytest.raises(HardwareError, match=r"lgpio.*\[pi\]"):
+    with pytest.raises(HardwareError, match=r"lgpio.*installer") as refusal:
         open_factory(None)
+    assert "[pi]" in in_terminal(str(refusal.value))
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ import re
 import tempfile
 import traceback
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 from zipfile import ZipFile
 
 from firmware_bridge.rules import GOLD, SIDES, Move, Platform
@@ -611,6 +612,17 @@ class Outcome(NamedTuple):
     done: Counter
 
 
+@contextmanager
+def _kept_log():
+    """The daemon's, at the level that the service writes."""
+    logger, log = logging.getLogger("firmware_bridge"), io.StringIO()
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    with patch.multiple(logger, handlers=[logging.StreamHandler(log)], propagate=False):
+        yield log
+    logger.setLevel(level)
+
+
 def live(seed):
     chance, story, evening, broken = random.Random(seed), [], None, None
 
@@ -618,8 +630,7 @@ def live(seed):
         if not story or story[-1][1] != line:
             story.append((home.now, line))
 
-    logging.disable(logging.WARNING)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, _kept_log() as log:
         linear, is_new = chance.random() < 0.65, chance.random() < 0.04
         cells = "4x3" if is_new else chance.choice(("5x5", "5x5", "4x4"))
         home = Home(Path(folder), chance, tell, cells=cells, linear=linear or is_new)
@@ -636,13 +647,13 @@ def live(seed):
                 evening = Evening(home, choices, () if is_new else home.cells)
                 home.switch_on()
                 evening.live()
+            if named := re.search(rf".*\b({'|'.join(_NAMES[:-1])}|Planet)\b.*", log.getvalue()):
+                raise BrokenError("private", f"the log has a name: {named[0]}")
         except BrokenError as error:
             broken = error
         except Exception as error:
             tell(traceback.format_exc())
             broken = BrokenError("no crash", repr(error))
-        finally:
-            logging.disable(logging.NOTSET)
     return Outcome(seed, story, broken, home.shown, evening.done if evening else Counter())
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from firmware_bridge.daemon import publisher
 from firmware_bridge.daemon.manager import Manager
 from firmware_bridge.daemon.publisher import Publisher
 from firmware_bridge.store import people
@@ -41,8 +42,16 @@ def test_a_seed_tells_the_same_story_again():
         (Manager, "_why_not", lambda *_: 1 / 0, "no crash"),
         (Manager, "_plan_review", lambda manager: None, "back to play"),
         (Manager, "_wake", lambda manager: None, "answered"),
+        (publisher, "_log_news", lambda _, state: publisher._log.info(state["prompt"]), "private"),
     ],
-    ids=["nothing is saved", "told before it is saved", "a crash", "no second try", "a request sleeps"],
+    ids=[
+        "nothing is saved",
+        "told before it is saved",
+        "a crash",
+        "no second try",
+        "a request sleeps",
+        "a leak",
+    ],
 )
 def test_a_planted_fault_is_found(monkeypatch, owner, method, faulty, invariant):
     monkeypatch.setattr(owner, method, faulty)

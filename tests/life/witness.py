@@ -82,7 +82,7 @@ class Witness:
         self._restarting = False
         self._waiting = set()
         self.benched = set()
-        """The names that a seat has been given, or has had, while the computer sat there. No state shows them."""
+        """Whoever has had a seat while the computer sat in it. No state shows their name."""
         self._hidden = None
         """During an exercise, the warrants as it began: no state may have told what they did."""
 

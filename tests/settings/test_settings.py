@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from firmware_bridge.builds.common.build import build_names, default_settings
 from firmware_bridge.cli.main import main
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.message import in_terminal
 from firmware_bridge.rules import Platform, Setup
 from firmware_bridge.settings.loading import load_settings, parse_settings, settings_path
 from firmware_bridge.settings.schema import ButtonKeys, GameKeys, GeneralKeys
@@ -88,8 +89,9 @@ def test_the_file_is_looked_for_in_order(tmp_path, monkeypatch):
     monkeypatch.setattr("firmware_bridge.settings.loading.SYSTEM_SETTINGS", system)
     monkeypatch.setattr("firmware_bridge.settings.loading.user_config_path", lambda name: tmp_path / name)
     monkeypatch.delenv("MAYA_BRIDGE_CONFIG", raising=False)
-    with pytest.raises(BridgeError, match=r"maya-bridge/settings\.toml: .*maya-bridge init"):
+    with pytest.raises(BridgeError, match=r"maya-bridge/settings\.toml: there is no") as refusal:
         load_settings(None)
+    assert "maya-bridge init" in in_terminal(str(refusal.value))
     init("--build", "hall", "--config", system)
     assert settings_path(None) == system
     monkeypatch.setenv("MAYA_BRIDGE_CONFIG", "named.toml")

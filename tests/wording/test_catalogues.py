@@ -1,6 +1,7 @@
 """After changing any text, run `python -m tests.wording.update`, and translate what it lists."""
 
 import ast
+import re
 
 import polib
 import pytest
@@ -99,3 +100,10 @@ def test_a_translators_mistake_falls_back_to_english(tmp_path, monkeypatch, text
     monkeypatch.setattr(catalogues, "_files", lambda: {"fr": tmp_path / "fr.po"})
     message = Message("fix.lift", stone="red", cell="a1")
     assert catalogues._catalogue.__wrapped__("fr").language.say(message) == ENGLISH.say(message)
+
+
+def test_no_text_that_the_page_can_show_has_a_terminal_command():
+    """The demo's is let off, since whoever reads it has just started the demo in a terminal."""
+    command = re.compile(r"`|\b(sudo|pip|apt|systemctl|journalctl|maya-bridge) \w")
+    found = [text.context or text.forms for text in texts().values() if command.search(" ".join(text.forms))]
+    assert found == ["setup.not_in_demo"]

@@ -5,7 +5,10 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "hardware.uncalibrated": "This board has yet to learn its sensors and stones. Open Set-up on the phone.",
     "hardware.calibrating": "The board is being set up. Play goes on when Set-up is closed.",
     "hardware.reopening": "The board is taking on its new settings.",
-    "hardware.misconfigured": "A file must be mended on the Pi. Play then starts by itself. {detail}",
+    "hardware.misconfigured": (
+        "A file must be mended on the Pi, by whoever looks after the board. "
+        "Play then starts by itself. {detail}"
+    ),
     "hardware.old_settings": "The settings cannot be read, so the last good ones are in use. {detail}",
     "hardware.old_calibration": (
         "The calibration cannot be used, so the last good one stands in. Set-up can save a new one. {detail}"

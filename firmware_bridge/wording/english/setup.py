@@ -180,7 +180,7 @@ _FINDINGS: dict[str, str | tuple[str, str]] = {
     "finding.led_access": "This user may drive the LEDs' pin.",
     "finding.spi_clock": "This Pi's SPI clock changes with its load. Add {line} to {path}, and restart.",
     "finding.needs_root": (
-        "LEDs on GPIO{pin} need root. Run the installer again, so that the service has it."
+        "LEDs on GPIO{pin} need root. Whoever looks after the board must run the installer again."
     ),
     "finding.audio": "GPIO{pin} clashes with the audio jack. Use GPIO21, or set dtparam=audio=off in {path}.",
     "finding.calibrated": "It is saved in {path}.",
