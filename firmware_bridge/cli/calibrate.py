@@ -41,9 +41,11 @@ def calibrate(config: Path | None, redo: str | None, discard: bool) -> None:
         check_writable(calibration_path(settings))  # Before the work, not after it.
         access = DirectAccess(settings)
     with closing(access):
-        if redo is None and access.look()["unfinished"]:
+        part, state = redo and plain(redo), access.look()
+        if state["unfinished"] and part is None:
             click.echo("Going on where the last calibration stopped. To begin anew, add --redo all.")
-        part = redo and plain(redo)
+        elif state["unfinished"] and state["calibrated"] and part != "all":
+            click.confirm("A calibration is unfinished. Discard it, and redo only this part?", abort=True)
         access.act("calibrate", {"redo": part})
         click.echo("Each act is saved, so Ctrl+C is safe at any time.")
         follow(access, part)

@@ -81,11 +81,24 @@ def test_an_interruption_at_the_chamber_does_not_skip_it(maker):
     assert_recovered(maker.rig)
 
 
-def test_an_abandoned_calibration_does_not_take_over_a_later_redo(maker):
+def test_a_redo_keeps_an_abandoned_calibration_unless_the_maker_agrees(maker, monkeypatch):
+    maker = maker(SMALL)
+    maker.rig.save_true_calibration()
+    maker.slips = {maker.rig.chain[2]: interrupt}
+    abandon(maker, "--redo", "all")
+    (progress,) = maker.rig.settings.path.parent.rglob("*progress*")
+    work = progress.read_bytes()
+    monkeypatch.setattr("click.termui.visible_prompt_func", lambda prompt: "")
+    abandon(maker, "--redo", "b2")
+    assert progress.read_bytes() == work
+
+
+def test_an_abandoned_calibration_does_not_take_over_a_later_redo(maker, monkeypatch):
     maker = maker(MEDIUM)
     maker.rig.save_true_calibration()
     maker.slips = {maker.rig.chain[2]: interrupt}
     abandon(maker, "--redo", "all")
+    monkeypatch.setattr("click.termui.visible_prompt_func", lambda prompt: "y")
     maker.calibrate("--redo", "b2")
     assert maker.acts == 3  # Clearing the platform, saying so, and the stone.
     assert_recovered(maker.rig)
