@@ -18,7 +18,7 @@ def turns() -> str:
     panels = [
         (table().put("white", "e1"), "Place a stone on", "any empty cell."),
         (table().lift("b2").wait(0.5), "Or lift one, and step", "it to a green cell."),
-        (table().put("white", "d2").wait(0.5), "A code! Remove one", "stone that is lit magenta."),
+        (table().put("white", "d2").wait(0.5), "A code! Remove one", "stone that is lit pink."),
         (
             table().lift("b2").put("red", "a4").wait(3),
             "A mistake: lift the stone",
