@@ -40,9 +40,10 @@ def scanner_for(setup, board):
 
 
 def timed(scanner, now):
-    start = time.perf_counter()
+    """In CPU time, since another process may take the core in mid-scan."""
+    start = time.thread_time()
     scanner.scan(now)
-    return time.perf_counter() - start
+    return time.thread_time() - start
 
 
 def resting_scans(setup):
