@@ -1,4 +1,4 @@
-"""Installs the builds that use the Pi's own pins on an emulated Pi Zero 2 W. See docs/installing.md.
+"""Installs the builds that use the Pi's own pins on an emulated Pi Zero 2 W. See docs/evidence.md.
 
 python -m tests.pi                   # all the steps, from a blank card
 python -m tests.pi game idle         # these steps again, on the card that the last run left

@@ -1,4 +1,4 @@
-"""Installs, upgrades and switches off the service in a virtual machine. See docs/installing.md.
+"""Installs, upgrades and switches off the service in a virtual machine. See docs/evidence.md.
 
 python -m tests.vm                   # all the steps, from a blank disk
 python -m tests.vm cuts restore      # these steps again, on the disk that the last run left
