@@ -9,7 +9,7 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message, verbatim
 from firmware_bridge.settings import portable
 from firmware_bridge.settings.loading import Settings
-from firmware_bridge.store import archive
+from firmware_bridge.store import archive, rows
 from firmware_bridge.store.copies import Copy, copy_of_bytes
 from firmware_bridge.store.errors import DamagedError, DiskError
 from firmware_bridge.store.restoring import replace_all
@@ -88,5 +88,8 @@ def restore_backup(backup: Checked, store: Store, settings: Settings | None) -> 
         if not (board and board.calibration):
             for name in _SENSOR_NOTES:
                 games.note(name, store.recall(name, object))
+        restored = rows.read_saved_state(games.connection)
+        if settings and restored and store.saved_state:  # The demo sets its stones up by itself.
+            games.add({}, restored.in_place_of(store.saved_state), {})
         replace_all(store, games, write_files, set_aside=not old.whole)
         return Restored(games.games, bool(board), kept.name, backup.notes)

@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
-from firmware_bridge.rules import SIDES, Game, Move, Setup, Side, Stone, other
+from firmware_bridge.rules import SIDES, Cell, Game, Move, Setup, Side, Stone, other
 from firmware_bridge.rules.record import MAX_TURNS, declaration, declare
 from firmware_bridge.wording import Names, sentence
 
@@ -344,6 +344,28 @@ class SavedState:
         return replace(
             self.current, game=self.finished.after(Game.new(game.setup)) if self.finished else game
         )
+
+    @property
+    def standing(self) -> dict[Cell, Stone | None]:
+        """The stones that the platform is taken to hold."""
+        if kept := self.practice or self.way_back:
+            return dict(kept.standing)
+        position = self.current.game.position
+        return dict((position.after(self.unfinished.removing()) if self.unfinished else position).board())
+
+    def in_place_of(self, replaced: "SavedState") -> "SavedState":
+        """For a restore. Where the replaced game has left a stone of another kind, a way back begins.
+
+        Sensors may not tell: a switch sees no kinds, and a weaker kind reads like a stone that is off centre.
+        """
+        standing, kinds = self.standing, self.current.game.setup.kinds
+        left = {cell: it for cell, it in replaced.standing.items() if cell in standing and it in kinds}
+        if standing | left == standing:
+            return self
+        stones = tuple(sorted((standing | left).items()))
+        if self.practice:
+            return replace(self, practice=replace(self.practice, standing=stones))
+        return replace(self, way_back=WayBack(stones))
 
     def following(self, earlier: SeatedGame | None) -> "SavedState":
         """With the game that undo would bring back."""

@@ -32,6 +32,7 @@ from tests.demo_process import PATIENCE, Demo
 from tests.hw.rig import Rig
 from tests.store.saved_states import contents, fill, full_disk, left, played, sample, save
 from tests.store.test_store import FIXTURES
+from tests.tabletop import Tabletop
 from web.guards import MAX_UPLOAD_BYTES
 
 SITTING = played("red@a1", left(sample("east-wins")))
@@ -99,6 +100,21 @@ def test_what_root_restores_belongs_to_the_service(backup, tmp_path):
     new.must("restore", backup)
     owners = {path.name: path.stat().st_uid for path in new.data.rglob("*")}
     assert owners == dict.fromkeys([*owners, "choices.json", "calibration.json"], 999)
+
+
+@pytest.mark.parametrize("sensors", ["linear", "presence"])
+@pytest.mark.parametrize("stone", ["white", "gold"])
+def test_a_stone_of_the_replaced_game_does_not_pass_for_the_restored_ones(home, tmp_path, sensors, stone):
+    with home.store() as store:
+        save(store, played("red@a1 green@c1"))
+    home.must("backup", tmp_path / "a.zip")
+    with home.store() as store:
+        save(store, played(f"{stone}@c1 blue@c5"))
+    home.must("restore", tmp_path / "a.zip")
+    with home.store() as store:
+        table = Tabletop(sensors, saved_state=store.saved_state, stones={"c1": stone, "c5": "blue"})
+    assert table.wait(5).obey_all().stones == {"a1": "red", "c1": "green"}
+    assert (table.phase, table.moves) == ("playing", "red@a1 green@c1")
 
 
 def test_a_backup_holds_no_secret_and_replaces_no_file(home, tmp_path):

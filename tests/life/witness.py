@@ -166,8 +166,8 @@ class Witness:
             self._hidden = None
         elif self._hidden is None:
             self._hidden = {warrant.kind for warrant in self._warrants} - {"exercise"}
-        elif self._may("settings"):
-            self._hidden.add("settings")
+        else:
+            self._hidden.update(filter(self._may, ("settings", "amend")))
         self._keep(lambda account: self._follow(account, state))
         if self._restarting:
             self._restarting, self._restoring = False, None
