@@ -33,6 +33,7 @@ export class Board {
   #cells = new Map();
   #arrows = svg("g", { class: "arrows" });
   #shape;
+  #resizing = new ResizeObserver(() => this.element.style.setProperty("--zoom", this.element.getScreenCTM()?.a || 1));
 
   /** `onCell` makes the cells buttons. A `bare` platform has no pyramid around it. */
   constructor({ label = t("Sun platform"), onCell = null, bare = false } = {}) {
@@ -72,7 +73,7 @@ export class Board {
     const shape = [setup.cells, seat, Boolean(this.onCell)].join();
     if (shape === this.#shape) return;
     this.#shape = shape;
-    const { viewBox, woodwork } = pyramid(setup, seat, this);
+    const { viewBox, woodwork, lettering } = pyramid(setup, seat, this);
     const { centre } = layout(setup, seat);
     const inReadingOrder = (one, two) => centre(one)[1] - centre(two)[1] || centre(one)[0] - centre(two)[0];
     const names = [...setup.cells].sort(inReadingOrder);
@@ -84,10 +85,14 @@ export class Board {
     const [, , wide, high] = viewBox.split(" ");
     this.element.style.setProperty("--wide", wide / 100);
     this.element.style.setProperty("--high", high / 100);
+    // A new shape changes the zoom, though the size may stay.
+    this.#resizing.disconnect();
+    this.#resizing.observe(this.element);
     setChildren(
       this.element,
       woodwork,
       [...this.#cells.values()].map(({ cell }) => cell),
+      lettering,
       this.#arrows,
     );
   }

@@ -42,8 +42,8 @@ export function pyramid(setup, seat, { bare }) {
       slab(rim, "top"),
       slab(edge, "grain"),
       holes(setup, seat),
-      !bare && labels(setup, seat, scale),
     ],
+    lettering: !bare && labels(setup, seat, scale),
   };
 }
 

@@ -4,12 +4,12 @@ let timer;
 
 /** A passing remark to this phone alone, such as why a command was refused. */
 export function toast(text) {
-  clear();
+  clearToast();
   byId(byId("sheet").open ? "sheet-toast" : "toast").textContent = text;
-  timer = setTimeout(clear, 2500 + 45 * text.length);
+  timer = setTimeout(clearToast, 2500 + 45 * text.length);
 }
 
-function clear() {
+export function clearToast() {
   clearTimeout(timer);
   for (const element of document.querySelectorAll(".toast")) element.textContent = "";
 }

@@ -1,6 +1,11 @@
 // Looks over whatever is on top of the screen, and lists its flaws. The page must be in the made-up language.
 
-window.proofread = (allowed) => {
+window.proofread = async (allowed) => {
+  // Observers are told in the order of their making, so by then each platform has sized its coordinates.
+  await new Promise((go) => {
+    const last = new ResizeObserver(() => go(last.disconnect()));
+    last.observe(document.documentElement);
+  });
   const layer = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
   const shown = (element) => element.checkVisibility({ visibilityProperty: true });
   const parts = [layer, ...layer.querySelectorAll("*")].filter(shown);
@@ -53,9 +58,10 @@ window.proofread = (allowed) => {
       const { width, height } = (part.closest("label") ?? part).getBoundingClientRect();
       return Math.min(width, height) < 43.9;
     });
+  const pixels = (part) => parseFloat(getComputedStyle(part).fontSize) * (part.getScreenCTM?.().a ?? 1);
   const tiny = texts
-    .filter((text) => text.data.trim() && !text.parentElement.closest(".unseen, svg"))
-    .filter((text) => parseFloat(getComputedStyle(text.parentElement).fontSize) < 11.9);
+    .filter((text) => text.data.trim() && !text.parentElement.closest(".unseen"))
+    .filter((text) => pixels(text.parentElement) < 11.9);
   return [
     ...tiny.map((text) => `under 12 px: ${text.data}`),
     ...english.map((text) => `English: ${text}`),

@@ -18,6 +18,14 @@ def after(demo, turns):
     return demo.wait(lambda state: len(state["moves"]) == turns and state["phase"] == "playing")
 
 
+def test_the_advice_to_pick_a_stone_up_goes_once_it_is_taken(hand):
+    hand.tap(hand.cell("c3"))
+    expect(hand.find("#toast")).to_contain_text("First pick up a stone")
+    hand.tap(hand.reserve("east", "red"))
+    hand.expect_hand("red")
+    assert hand.find("#toast").inner_text() == ""
+
+
 def test_a_stone_lifted_after_an_undo_stays_off(demo, hand):
     demo.play("red@b3")
     hand.press("Undo")

@@ -42,6 +42,17 @@ def test_no_phase_breaks_an_accessibility_rule(server, staged, phones, theme):
         assert phone.violations() == [], name
 
 
+def test_the_coordinates_of_a_small_platform_have_12_px(phone, staged):
+    phone.page.set_viewport_size({"width": 320, "height": 480})
+    for name in ("start", "9x9"):
+        stage(phone, staged, name)
+        phone.page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
+        size = phone.find("#platform .labels text").first.evaluate(
+            "(label) => parseFloat(getComputedStyle(label).fontSize) * label.getScreenCTM().a"
+        )
+        assert size > 11.9, name
+
+
 def test_axe_would_see_a_fault(phone):
     phone.find("#menu").evaluate("(menu) => menu.removeAttribute('aria-label')")
     assert [rule for rule, *_ in phone.violations()] == ["button-name"]

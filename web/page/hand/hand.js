@@ -3,7 +3,7 @@
 import { t } from "../language.js";
 import { absentStones, awaitsTurn, live, mayPlay, nextFix, update } from "../live.js";
 import { recallInTab, rememberInTab } from "../memory.js";
-import { toast } from "../toast.js";
+import { clearToast, toast } from "../toast.js";
 import { lift, put, simulatedStones, sink, untilSeen } from "./arm.js";
 
 /**
@@ -168,6 +168,7 @@ function keep(stone) {
 }
 
 async function hold(stone, lifting) {
+  if (stone) clearToast();
   keep(stone && Object.assign(stone, { at: occasion(live.state) }));
   update();
   if ((await lifting) === false && held === stone) hold(null);

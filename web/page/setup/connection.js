@@ -67,7 +67,7 @@ const pico = () =>
     svg("rect", { x: 112, y: 10, width: 170, height: 70, rx: 5, fill: "#1c7a43" }),
     svg("rect", { x: 104, y: 36, width: 24, height: 18, rx: 2, fill: "#c9ccd1" }),
     svg("path", { d: "M120 15h158M120 75h158", stroke: "#f3c243", "stroke-width": 5, "stroke-dasharray": "4 4" }),
-    svg("rect", { x: 204, y: 32, width: 26, height: 26, rx: 2, fill: "#222" }),
-    svg("rect", { x: 148, y: 27, width: 18, height: 13, rx: 6, fill: "#fff" }),
-    svg("text", { x: 157, y: 55, fill: "#fff", "font-size": 10, "text-anchor": "middle" }, "BOOTSEL"),
+    svg("rect", { x: 216, y: 32, width: 26, height: 26, rx: 2, fill: "#222" }),
+    svg("rect", { x: 157, y: 27, width: 18, height: 13, rx: 6, fill: "#fff" }),
+    svg("text", { x: 166, y: 58, fill: "#fff", "font-size": 15, "text-anchor": "middle" }, "BOOTSEL"),
   );
