@@ -121,7 +121,7 @@ function merge(from, to) {
 function forget(name) {
   confirmFirst(
     t("Forget {name}?", { name: shown(name) }),
-    t("The name is taken out of every game, and the games stay as a guest's. This cannot be undone. Backups made earlier keep the name."),
+    t("The name is taken out of every game, and the games stay as a guest's. This cannot be undone. Backups made earlier keep the name, and so do the copies that the board has kept after a restore or after damage."),
     [[t("Forget the name"), () => amend("forget", { name }, t("The name is forgotten."))]],
   );
 }
