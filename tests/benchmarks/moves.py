@@ -1,13 +1,15 @@
-"""Legal moves listed in a second, over mid-game positions."""
+"""Legal moves listed in a second, over mid-game positions, and the time of the strongest level's move."""
 
 import time
 from random import Random
+from statistics import mean
 
 import chess
 
 from firmware_bridge.rules import Game
 from tests.benchmarks.figure import Figure
 from tests.benchmarks.inputs import casual_game
+from tests.benchmarks.matches import play_match
 
 POSITIONS = 1000
 ROUNDS = 9
@@ -25,6 +27,8 @@ def measure(_):
     ]
     best = [max(column) / 1e6 for column in zip(*rates, strict=True)]
     yield Figure("Legal moves listed in a second", *best, "million", 2, at_least=True)
+    *_, seconds = play_match("strong:casual", games=6, seed=0)
+    yield Figure("A move of the level `strong`, mean", 1000 * mean(seconds), None, "ms")
 
 
 def rate(positions, list_moves):
