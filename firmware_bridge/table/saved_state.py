@@ -1,5 +1,6 @@
 """What outlasts a power cut: the games on the table, the players and their choices."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -35,14 +36,18 @@ Stones = Annotated[tuple[tuple[Word, Word | None], ...], Meta(max_length=100)]
 
 _COMPUTER = Message("side.computer")
 _APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019\u201b\u02bb\u02bc\u2032\uff07`\u00b4", "'"))
+_UNSEEN = re.compile(r"[\s\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]")
+"""Spaces, and the marks that keyboards and pasted text add without showing them."""
 _FIRST_GUESTS: dict[Side, int] = {"east": 1, "west": 2}
 _MOST_AWAY = 100
 
 
 def name_key(name: str) -> str:
     """The same for every spelling of one person's name."""
-    folded = unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
-    return "".join(folded.translate(_APOSTROPHES).split())
+    letters = unicodedata.normalize("NFKD", name.translate(_APOSTROPHES))
+    # Turkish has a small i without a dot, and a capital with one.
+    folded = unicodedata.normalize("NFKD", letters.upper().casefold()).replace("i\u0307", "i")
+    return _UNSEEN.sub("", folded)
 
 
 @dataclass(frozen=True)

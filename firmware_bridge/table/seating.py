@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import count
 
 from msgspec import UNSET
 
@@ -61,11 +62,11 @@ def seat(saved_state: SavedState, names: Mapping[Side, str]) -> SavedState:
     now = {side: name_key(person.name) for side, person in people.items()}
     if any(key and key == now[other(side)] != now[side] for side, key in keys.items()):
         people = {side: people[other(side)] for side in SIDES}
+    new_guests = count(max(len(SIDES), *(player.guest for player in saved_state.everyone)) + 1)
     for side, name in names.items():
         person, wanted = people[side], Player(name)
         if not name:
-            guest = max(len(SIDES), *(player.guest for player in saved_state.everyone)) + 1
-            people[side] = Player(guest=guest) if person.name else person
+            people[side] = Player(guest=next(new_guests)) if person.name else person
         elif not person.name and person.guest > 0 and not _has_a_place(saved_state, wanted):
             saved_state, people[side] = _claimed(saved_state, person, name), replace(person, name=name)
         else:
@@ -93,7 +94,7 @@ def _claimed(saved_state: SavedState, guest: Player, name: str) -> SavedState:
 def clean_name(typed: str) -> str:
     if any(unicodedata.category(char) in ("Cc", "Zl", "Zp") for char in typed):
         raise BridgeError(Message("refused.name"))
-    return without_direction_controls(typed).strip()
+    return without_direction_controls(typed).strip() if name_key(typed) else ""
 
 
 def _require_no_stone(saved_state: SavedState, refusal: Message) -> None:

@@ -58,6 +58,31 @@ def test_another_spelling_is_the_same_person(spelling):
     assert refusal(table, "players", east="Zoë O'Neil", west=spelling) == "refused.one_person"
 
 
+@pytest.mark.parametrize(
+    ("name", "retyped"),
+    [
+        ("Ben", "\ufeffBen\u200b"),
+        ("Ben", "\uff22\uff45\uff4e"),
+        ("Hannelore", "Hanne\u00adlore"),
+        ("Mia \u2764\ufe0f", "Mia \u2764"),
+        ("\u0130pek", "ipek"),
+        ("I\u015f\u0131k", "I\u015eIK"),
+    ],
+)
+def test_what_another_keyboard_makes_of_a_name_is_the_same_person(name, retyped):
+    table = Tabletop("linear", OPENING).phone("players", west=name).phone("resign", side="east")
+    assert to_come(table.phone("players", west=retyped))[1][1] == 2
+
+
+def test_a_name_that_cannot_be_seen_is_a_guests(over):
+    assert to_come(over.phone("players", west="\u200b")) == [("Anna", 0), ("", 0)]
+
+
+def test_two_guests_who_sit_down_together_are_two_people(over):
+    another_game(over.phone("players", east="", west=""), "east").phone("players", west="Carla")
+    assert scores(over.state) == to_come(over) == [("", 0), ("Carla", 1)]
+
+
 def test_the_first_name_for_an_unnamed_seat_claims_its_games_and_the_second_does_not():
     table = Tabletop("linear", OPENING).phone("resign", side="east").phone("swap")
     table.phone("players", east="Ben").phone("players", east="Carla")
