@@ -4,7 +4,6 @@ No game is replayed for this, so each `SeatedGame` here has a result and no turn
 """
 
 import sqlite3
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import count
@@ -142,14 +141,28 @@ def _write_table(connection: sqlite3.Connection, saved_state: SavedState) -> Non
 
 
 def _work_out_points(connection: sqlite3.Connection, series: int, without: int | None = None) -> None:
-    points: Counter[str] = Counter()
+    points: dict[str, int] = {}
+    before: list[Player] = []
     games = _series(connection, series)
     if any(seated.east.who == seated.west.who for seated in games):
         return  # An older release let two people go by one name, so nobody can tell whose points are whose.
     for seated in reversed(games):
-        rows.write_seats(connection, seated.with_each(lambda it: replace(it, points=points[it.who])))
+        for newcomer, giver in _newcomers(before, seated.everyone):
+            points[newcomer.who] = points[giver.who] if giver else newcomer.points
+        before = [*map(seated.player, SIDES), *seated.everyone[len(SIDES) :]]
+        rows.write_seats(connection, seated.with_each(lambda it: replace(it, points=points.get(it.who, 0))))
         if (result := seated.game.result) and result.winner and seated.number != without:
             points[seated.seats[result.winner].who] += result.points
+
+
+def _newcomers(before: list[Player], now: list[Player]) -> Iterator[tuple[Player, Player | None]]:
+    """Each with the player whose points they took over, as a retyped name did in older releases."""
+    known, staying = ({player.who for player in players} for players in (before, now))
+    gone = [player for player in before if player.who not in staying]
+    for newcomer in (player for player in now if player.who not in known):
+        if giver := next((player for player in gone if player.points == newcomer.points), None):
+            gone.remove(giver)
+        yield newcomer, giver
 
 
 def _every_game(connection: sqlite3.Connection) -> Iterator[SeatedGame]:

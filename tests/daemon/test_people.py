@@ -173,6 +173,29 @@ def test_a_guest_of_an_older_release_is_followed_through_a_swap(open_in, tmp_pat
     assert (family.history, family.seats) == (["0, Ben 2", "Ben 2, 1", "Ben 3, 1"], "1, Ben 3")
 
 
+@pytest.mark.parametrize(
+    ("act", "body", "seats"),
+    [
+        ("forget", {"number": 1}, "Anna 2, Ben 3"),
+        ("forget", {"number": 2}, "Anna 1, Ben 4"),
+        ("forget", {"number": 3}, "Anna 2, Ben 2"),
+        ("forget", {"number": 4}, "Anna 1, Ben 4"),
+        ("rename", {"from": "Benn", "to": "Ben"}, "Anna 2, Ben 4"),
+    ],
+)
+def test_points_that_an_older_release_passed_on_to_a_retyped_name_stay(open_in, tmp_path, act, body, seats):
+    open_in().win("west").win("east").win("west", 2).win("east").win("west")
+    with closing(sqlite3.connect(tmp_path / DATABASE_NAME)) as connection, connection:
+        connection.execute(
+            """UPDATE players SET extra = '{}', name = CASE WHEN game < 3 THEN ''
+                WHEN side = 'east' THEN 'Anna' WHEN game < 5 THEN 'Benn' ELSE 'Ben' END"""
+        )
+    family = open_in()
+    assert family.seats == "Anna 2, Ben 4"
+    getattr(family.page.people, act)(body)
+    assert family.seats == seats
+
+
 def test_the_log_never_has_a_name_since_none_could_be_taken_out_of_it(open_in, caplog):
     caplog.set_level("INFO")
     family = open_in().command("players", east="Anna", west="Ben").win("west")
