@@ -17,8 +17,6 @@ from firmware_bridge.store.copies import Played, played_in
 from firmware_bridge.store.store import DATABASE_NAME
 
 LIMIT = 10
-_OPENING = 6
-"""An unfinished game of fewer turns than this is somebody trying the board out."""
 MEMBERS = {DATABASE_NAME: archive.MAX_UNPACKED_BYTES, **portable.LIMITS}
 _NAME = re.compile(r"before-restore-([0-9]{1,9})\.zip")
 
@@ -66,15 +64,13 @@ def _spare(old: list[Path], newest: bytes, count: int) -> list[Path]:
     held = {path: games for path in old if (games := _games(path.read_bytes())) is not None}
     staying, spare = _games(newest) or set(), []
     for _ in range(count):
-        losses = {}
         for path, games in held.items():
             elsewhere = staying.union(*(others for other, others in held.items() if other != path))
-            lost = list(_only_in(games, elsewhere))
-            if not any(game.finished or len(game.moves.splitlines()) >= _OPENING for game in lost):
-                losses[path] = sum(len(game.moves.splitlines()) for game in lost)
-        if not losses:
+            if not any(_only_in(games, elsewhere)):
+                spare.append(path)
+                break
+        else:
             raise NoRoomError(Message("backup.no_room", n=LIMIT))
-        spare.append(min(losses, key=losses.__getitem__))
         del held[spare[-1]]
     return spare
 

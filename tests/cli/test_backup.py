@@ -21,7 +21,6 @@ from firmware_bridge.daemon.backup import check_backup
 from firmware_bridge.daemon.board_files import BoardFiles
 from firmware_bridge.daemon.service import Daemon
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.rules import Setup
 from firmware_bridge.settings.calibration import calibration_path, load_calibration, usable_part
 from firmware_bridge.settings.loading import load_settings
 from firmware_bridge.store import archive
@@ -398,19 +397,21 @@ def kept_games(home):
 def test_kept_copies_are_limited_and_the_familys_games_stay(home, tmp_path):
     other = Home(tmp_path / "other")
     other.must("backup", tmp_path / "empty.zip")
-    for cell in Setup().platform.cells[: kept_copies.LIMIT + 3]:
+    for _ in range(kept_copies.LIMIT + 3):
         home.must("restore", tmp_path / "empty.zip")
         with home.store() as store:
-            save(store, played(f"white@{cell}"))
+            save(store, played("white@a1"))
     assert kept_games(home) == [1] * (kept_copies.LIMIT - 1) + [2]
 
 
-def test_a_restore_is_refused_before_a_game_is_dropped(home, backup, monkeypatch):
+@pytest.mark.parametrize("finished", [True, False])
+def test_a_restore_is_refused_before_a_game_is_dropped(home, backup, monkeypatch, finished):
     monkeypatch.setattr(kept_copies, "LIMIT", 2)
 
     def play_a_game(cell):
         with home.store() as store:
-            save(store, left(played(f"red@{cell}").current.game.agree_draw(), SITTING))
+            game = played(f"red@{cell}").current.game
+            save(store, left(game.agree_draw() if finished else game, SITTING))
 
     for cell in ("a2", "a3"):
         play_a_game(cell)
