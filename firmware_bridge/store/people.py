@@ -87,7 +87,9 @@ def rename(connection: sqlite3.Connection, old: str, new: str) -> None:
         met.setdefault(seated.series, set()).update(both & {player.who for player in seated.everyone})
     saved_state = rows.read_saved_state(connection)
     if saved_state and len(both) > 1:
-        for pair in ([saved_state.current.person(side) for side in SIDES], saved_state.plan.people or ()):
+        # Undo can bring the earlier game back, and the computer can give its seat up.
+        on_table = filter(None, (saved_state.current, saved_state.earlier))
+        for pair in (*(map(seated.person, SIDES) for seated in on_table), saved_state.plan.people or ()):
             if {player.who for player in pair} == both:
                 raise BridgeError(Message("refused.two_people"))
     _change_everywhere(connection, change)

@@ -84,6 +84,14 @@ def test_two_spellings_are_merged_with_their_points(family):
     assert family.command("players", west="Carla").seats == "Anna 1, Carla 1"
 
 
+def test_no_merge_lets_undo_seat_one_person_on_both_sides(open_in):
+    family = open_in().command("players", east="Ben", west="Benn").command("computer", side="west")
+    family.win("east").command("players", west="Carla")
+    with pytest.raises(RefusedError, match="cannot be one person"):
+        family.page.people.rename({"from": "Benn", "to": "Ben"})
+    assert family.command("undo").command("computer", side=None).seats == "Ben 0, Benn 0"
+
+
 @pytest.mark.parametrize(
     ("number", "history", "seats"),
     [
