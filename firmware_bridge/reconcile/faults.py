@@ -17,6 +17,7 @@ from firmware_bridge.rules.objections import demand, landing_objection, removal_
 
 CROWD = 3
 """So many stones that leave or come at once are the platform itself."""
+_GAME_OVER = Message("fault.rule", why=Message("rule.game_over"))
 
 
 class Fault(NamedTuple):
@@ -42,7 +43,7 @@ def standing_fault(leader: Weighed, known: Known, old: Fault | None, asked: Coll
     whole = None
     if is_turned(position.setup.platform, standing, wanted):
         whole = Message("fault.platform_turned")
-    elif not standing and sum(off.state == "knocked" for off in hypothesis.off) >= CROWD:
+    elif standing.keys() <= known.expected.ignored and len(hypothesis.off) >= CROWD:
         whole = Message("fault.platform_off")
     in_hand = costs.HELD, costs.HELD_OR_TAKEN
     innocent = {
@@ -52,7 +53,7 @@ def standing_fault(leader: Weighed, known: Known, old: Fault | None, asked: Coll
     new = Fault(
         leader.now, whole or _cause(hypothesis, known), fixes, bool(whole), frozenset(wrong - innocent)
     )
-    if old is None or overdue - old.cells or (whole and whole != old.cause):
+    if old is None or (whole != old.cause if whole else overdue - old.cells):
         return new
     return new._replace(
         t=old.t, cells=old.cells & wrong, cause=new.cause if old.whole_platform else old.cause
@@ -60,11 +61,12 @@ def standing_fault(leader: Weighed, known: Known, old: Fault | None, asked: Coll
 
 
 def difference(
-    now: float, way: Restoration, fixes: tuple[Fix, ...], if_empty: Message, old: Fault | None
+    now: float, way: Restoration, ignored: frozenset[Cell], if_empty: Message, old: Fault | None
 ) -> Fault:
     """The fault of a platform that is not the game's. It keeps the cause that the reader had found."""
     seen = old and not old.whole_platform and old.cause != if_empty
-    cause = if_empty if not way.standing else old.cause if old and seen else Message("fault.differs")
+    fixes, empty = way.fixes(ignored), way.standing.keys() <= ignored
+    cause = if_empty if empty else old.cause if old and seen else Message("fault.differs")
     if way.is_turned:
         cause = Message("fault.platform_turned")
     whole = cause.key in ("fault.platform_turned", "fault.platform_off")
@@ -117,6 +119,9 @@ def _about_stray(hypothesis: Hypothesis, stray: Landing, known: Known) -> Messag
         return Message("fault.not_computers_move" if permitted else "fault.computer_thinking")
     if (stray.origin, stray.cell) == (last.move.target, last.move.origin):
         return Message("fault.already_played", cell=stray.origin)
+    if position.defeated():
+        won_with = stray.origin == last.move.target
+        return Message("fault.already_played", cell=stray.origin) if won_with else _GAME_OVER
     press = hypothesis.press_by(side) or hypothesis.press_by(other(side))
     stone = None if stray.origin else stray.stone or (press and press.stone)
     if stone and press and press.side != side and not stray.stone:

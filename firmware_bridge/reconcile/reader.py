@@ -29,7 +29,7 @@ from firmware_bridge.reconcile.verdicts import (
     foreseen,
     status_of,
 )
-from firmware_bridge.rules import Move, Position
+from firmware_bridge.rules import Entry, Move, Position
 
 LONG_AGO = -10.0
 """When the stone of a turn that was unfinished at the start landed."""
@@ -39,7 +39,7 @@ class Account(NamedTuple):
     """How a live hypothesis gets from the announced game to a position."""
 
     taken_back: int
-    turns: tuple[Move, ...]
+    turns: tuple[Entry, ...]
     position: Position
 
 

@@ -98,6 +98,14 @@ class Reconciler:
             *(Account(0, (it,), position.after(it)) for it in unwatched.whole_turns()),
         ]
 
+    def begun_turns(self) -> list[Move]:
+        """The places and steps that are thought possible, and would have all their removals still to make."""
+        if unfinished := self.reader.unfinished:
+            return [unfinished]
+        unwatched = self._unwatched
+        turns = unwatched.suspicion.turns if unwatched and unwatched.suspicion else ()
+        return [it for it in turns if not it.removals and self._expected.position.claim(it).due]
+
     def disputes(self, margin: int, turns_back: int) -> list[Question]:
         return self.reader.disputes(self._clock, margin, turns_back)
 
@@ -128,7 +136,7 @@ class Reconciler:
         position = expected.position.after(unfinished) if unfinished else expected.position
         way = Restoration(position, standing, chamber, loose)
         self._begin(expected, unfinished)
-        self._unwatched = Unwatched(way, expected.position, unfinished, self._clock)
+        self._unwatched = Unwatched(way, expected, unfinished, self._clock)
         self._cause, self._shuffled = None, False
         return way
 
@@ -230,7 +238,7 @@ class Reconciler:
         if isinstance(act, Lift | Landing):
             if not self._unwatched and act.unseen:
                 self.wonder()
-            elif not self._unwatched and came and not act.company and self._is_emptied():
+            elif not self._unwatched and came and not act.company and self._is_emptied(act):
                 self._stop_watching(Message("fault.platform_off"))
             # It may be read again when the sensors are better, or worse.
             act = act._replace(shaky=self.reader.known.distrusts(act.cell))
@@ -287,11 +295,24 @@ class Reconciler:
         if status.fault and not (before.fault and status.fault.t == before.fault.t):
             self._news.append(status.fault)
 
-    def _is_emptied(self) -> bool:
-        """Whether every stone is off, and that is more than any turn explains."""
-        leader = self.reader.leader
-        many = len(leader.off) >= CROWD or (leader.off and self._status.fault)
-        return bool(many) and leader.standing().keys() <= self._expected.ignored
+    def _is_emptied(self, next_act: Act | None = None) -> bool:
+        """Whether every stone is off, and no turn explains that.
+
+        One or two may be in the players' hands, until East comes with a stone that is none of them.
+        """
+        leader, expected = self.reader.leader, self._expected
+        if not (leader.off and leader.standing().keys() <= expected.ignored):
+            return False
+        if len(leader.off) >= CROWD or self._status.fault:
+            return True
+        if not isinstance(next_act, Landing):
+            return False
+        press = leader.press_by("east")
+        stone = next_act.stone or (press and press.stone)
+        return stone in expected.position.setup.code("east") and all(
+            next_act.misfit(off.stone) >= costs.UNLIKE if next_act.misfits else off.stone != stone
+            for off in leader.off
+        )
 
     # While the platform is not the game's
 
@@ -362,5 +383,7 @@ class Reconciler:
             self._report(Status(restoring=fixes))
         elif fixes and (settled or before.fault):
             self._report(
-                Status(fault=difference(self._clock, unwatched.way, fixes, self._cause, before.fault))
+                Status(
+                    fault=difference(self._clock, unwatched.way, expected.ignored, self._cause, before.fault)
+                )
             )

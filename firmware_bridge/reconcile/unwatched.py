@@ -35,14 +35,14 @@ class Suspicion(NamedTuple):
 
 
 class Unwatched:
-    def __init__(self, way: Restoration, position: Position, unfinished: Move | None, now: float) -> None:
-        """`position` is the game's. The way leads there, and then through the `unfinished` turn."""
-        self.way, self.position, self.unfinished = way, position, unfinished
+    def __init__(self, way: Restoration, expected: Expectation, unfinished: Move | None, now: float) -> None:
+        """The way leads to the game's position, and then through the `unfinished` turn."""
+        self.way, self.position, self.unfinished = way, expected.position, unfinished
         self.suspicion: Suspicion | None = None
         self.touched = False
         self._may_ask = self._put_right = False
         self._moved_at = now
-        self._since_empty: list[Act] | None = None if way.standing else []
+        self._since_empty: list[Act] | None = [] if way.standing.keys() <= expected.ignored else None
 
     def take(self, act: Act, expected: Expectation) -> None:
         way, came = self.way, isinstance(act, Landing) and not act.tapped

@@ -20,6 +20,10 @@ class Adviser:
     def hint(self) -> Move | None:
         return None if self.for_computer else self.move
 
+    def has_announced_in(self, game: Game) -> bool:
+        """Whether the computer has chosen its move in just this game."""
+        return bool(self.for_computer and self.move and self._wanted and self._wanted[0] == game)
+
     def want(self, game: Game, level: Level, *, for_computer: bool) -> None:
         """Keeps what it has if the game is the same: a move on show never changes under a hand."""
         if self._wanted and self._wanted[0] == game and self.for_computer == for_computer:

@@ -1,7 +1,7 @@
 """The stones have the last word: the game goes on from them, and none has to move."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,19 @@ from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message
 from firmware_bridge.reconcile.reader import Account
 from firmware_bridge.reconcile.way_back import Standing, way_back
-from firmware_bridge.rules import GOLD, SIDES, Cell, Game, Position, SetPosition, Side, Stone, other
+from firmware_bridge.rules import (
+    GOLD,
+    PASS,
+    SIDES,
+    Cell,
+    Game,
+    Move,
+    Position,
+    SetPosition,
+    Side,
+    Stone,
+    other,
+)
 from firmware_bridge.rules.set_position import supply
 from firmware_bridge.table import words
 from firmware_bridge.table.referee import Referee
@@ -25,7 +37,7 @@ def assumed(referee: Referee, turn: Side | None, board: Standing | None) -> dict
         # An odd number of new stones says that an odd number of turns were missed.
         odd = len(standing.keys() - game.position.board().keys()) % 2
         turn = likeliest.turn if likeliest else other(game.position.turn) if odd else game.position.turn
-    position = _guess(game, standing, turn, accounts)
+    position = _guess(referee, standing, turn)
     # A switch cannot tell which of the hypotheses that fill the same cells has the kinds right.
     boards = [it.position.board() for it in accounts if board is None and not referee.linear]
     rivals = [it for it in boards if it.keys() == standing.keys()]
@@ -50,36 +62,54 @@ def carry_on(
 ) -> None:
     """What is left out is assumed. Raises BridgeError, and changes nothing, if the set has no such stones."""
     game, standing, accounts = _game_meant(referee), _standing(referee, board), _accounts(referee)
-    guess, given = _guess(game, standing, turn, accounts), reserves or {}
+    guess, given = _guess(referee, standing, turn), reserves or {}
     for side, counts in given.items():
         if foreign := sorted(counts.keys() - {*game.setup.code(side)}):
             raise BridgeError(Message("refused.no_such_stone", side=side, typed=quoted(foreign[0])))
     reserves = {side: {**guess.reserve(side), **given.get(side, {})} for side in SIDES}
+    if len(told := [side for side in given if GOLD in given[side]]) == 1:  # Gold is never sunk.
+        spare = sum(guess.reserve(side)[GOLD] for side in SIDES)
+        reserves = {
+            **reserves,
+            other(told[0]): {**reserves[other(told[0])], GOLD: max(0, spare - given[told[0]][GOLD])},
+        }
     entry = SetPosition.of(game.setup, guess.board(), reserves, turn)
-    position, before, unfinished = entry.position(game.setup), game.position, referee.seen.unfinished
+    position, before = entry.position(game.setup), game.position
     account = next((it for it in accounts if it.position[1:] == position[1:]), None)
     unread = sorted((referee.seen.standing.keys() ^ standing.keys()) - referee.ignored.cells)
     referee.ignore(unread, words.see_that(position, unread))
-    if unfinished and turn == before.turn and position.board() == before.after(unfinished).board():
-        referee.restore(position.board(), before.sunk(), unfinished)  # Its removal is still to be made.
+    if begun := next((move for move, it in _begun(referee).items() if it[1:] == position[1:]), None):
+        if begun != referee.seen.unfinished:
+            referee.tell_of_code(before.claim(begun))
+        referee.restore(position.board(), before.sunk(), begun)
         return
     taken_back = account.taken_back if account else int(game is not referee.game)
     if taken_back:
         referee.take_back(taken_back, Message("carry_on.corrected"))
-    finished = referee.saved_state.finished
+    was = referee.saved_state
     for move in account.turns if account else (entry,):
         referee.play(move, corrected=bool(taken_back))
-    if account:
+    if account and not (account.turns and (referee.clearing or isinstance(account.turns[-1], SetPosition))):
         referee.tell_of_carrying_on(before, position)
     if not referee.saved_state.previous:
-        referee.saved_state = replace(referee.saved_state, finished=finished)
+        referee.saved_state = replace(referee.saved_state, finished=was.finished)
+        if was.previous and not (was.previous.game.result or was.plan.swap):
+            # New game may have been a slip, so undo still leads back to the game that it set aside.
+            referee.saved_state = referee.saved_state.following(was.previous)
     referee.coach = None
     referee.restore(position.board(), position.sunk())
 
 
-def _guess(game: Game, standing: Standing, turn: Side, accounts: list[Account]) -> Position:
-    live = (account.position for account in accounts)
-    return first_fitting(live, standing, turn) or best_guess(game, standing, turn)
+def _guess(referee: Referee, standing: Standing, turn: Side) -> Position:
+    live = (*(account.position for account in _accounts(referee)), *_begun(referee).values())
+    return first_fitting(live, standing, turn) or best_guess(_game_meant(referee), standing, turn)
+
+
+def _begun(referee: Referee) -> dict[Move, Position]:
+    """After each turn whose removal may be due, with the same side still to play."""
+    position = referee.game.position
+    turns = referee.reconciler.begun_turns() if _game_meant(referee) is referee.game else ()
+    return {move: position.after(move)._replace(turn=position.turn) for move in turns}
 
 
 def _game_meant(referee: Referee) -> Game:
@@ -97,15 +127,28 @@ def _accounts(referee: Referee) -> list[Account]:
     accounts = referee.reconciler.accounts()
     if _game_meant(referee) is not referee.game:
         return [account for account in accounts if account.taken_back]
-    return [] if referee.seen.last_turn_open else accounts
+    return [] if referee.seen.last_turn_open else [*accounts, *_undone(referee)]
+
+
+def _undone(referee: Referee) -> Iterator[Account]:
+    """While the stones have not followed an undo, they may bear out the turns that it took back."""
+    start = game = referee.game
+    for sequel in reversed(referee.saved_state.redo if referee.seen.restoring else ()):
+        if not sequel.moves:
+            return
+        game = game.play_all(sequel.moves)
+        yield Account(0, tuple(it for it in game.moves[len(start.moves) :] if it != PASS), game.position)
 
 
 def _standing(referee: Referee, board: Standing | None) -> Standing:
-    """The players' word, or else the sensors'. On a cell that is not read stands what the game has there."""
+    """The players' word, or else the sensors'. An ignored cell is as in the game, if the set allows."""
     setup, ignored, wanted = referee.game.setup, referee.ignored.cells, _game_meant(referee).position.board()
     if board is None:
         seen = {cell: stone for cell, stone in referee.seen.standing.items() if cell not in ignored}
-        return seen | {cell: wanted[cell] for cell in ignored if cell in wanted}
+        for cell in sorted(ignored & wanted.keys()):
+            if [*seen.values()].count(wanted[cell]) < supply(wanted[cell]):
+                seen[cell] = wanted[cell]
+        return seen
     for cell, stone in board.items():
         if cell not in setup.platform:
             raise BridgeError(Message("refused.no_such_cell", typed=quoted(cell)))

@@ -23,7 +23,7 @@ from firmware_bridge.reconcile.verdicts import (
     Verdict,
 )
 from firmware_bridge.reconcile.way_back import Restoration, Standing
-from firmware_bridge.rules import PASS, Cell, Entry, Game, Move, Position, SetPosition, Setup, Stone
+from firmware_bridge.rules import PASS, Cell, Claim, Entry, Game, Move, Position, SetPosition, Setup, Stone
 from firmware_bridge.table import words
 from firmware_bridge.table.adviser import Adviser
 from firmware_bridge.table.button_answers import pressed_once, pressed_twice, with_buttons
@@ -71,10 +71,7 @@ class Referee:
         self._guide = Guide()
         self._asking: Message | None = None
         unfinished = saved_state.unfinished
-        # With its removals, an unfinished turn is the computer's.
-        if chosen := saved_state.announced or (unfinished and unfinished.removals and str(unfinished)):
-            self.adviser.want(self.game, saved_state.preferences.level, for_computer=True)
-            self.adviser.found(Move.parse(chosen))
+        self._recall_computers_move()
         self._expected = self._expectation()
         unfinished = unfinished and unfinished.removing()
         self.reconciler: Reconciler = Reconciler(self._expected, unfinished)
@@ -157,6 +154,9 @@ class Referee:
             self.announce("move", words.turn_told(position, PASS), move="pass", side=position.turn)
         self.go_on_with(game)
 
+    def tell_of_code(self, claim: Claim) -> None:
+        self.announce("code", words.code_told(self.game.position, claim), cells=list(claim.cells))
+
     def tell_of_carrying_on(self, before: Position, position: Position) -> None:
         old, new = before.board(), position.board()
         self.flashing = tuple(cell for cell in sorted({*old, *new}) if old.get(cell) != new.get(cell))
@@ -197,8 +197,8 @@ class Referee:
         before, saved_state = (was.previous or was.current).game, was.undone()
         if (
             saved_state.finished
-            and saved_state.finished.moves[:-1] == Sequel.of(saved_state.current.game).moves
-            and (isinstance(before.moves[-1], SetPosition) and not was.previous)
+            and saved_state.kept_result.game.undo() == saved_state.current.game
+            and (_undid_a_position(before, saved_state) and not was.previous)
         ):  # The players had carried on after this game's end.
             self.saved_state = saved_state
             self.go_on_with(saved_state.kept_result.game)
@@ -210,6 +210,7 @@ class Referee:
             while (
                 saved_state.current.game.turn == saved_state.preferences.computer
                 and saved_state.current.game.moves
+                and not _undid_a_position(before, saved_state)
             ):
                 saved_state = saved_state.undone()
             told = Message("undo.taken_back", side=saved_state.current.game.position.turn)
@@ -261,6 +262,7 @@ class Referee:
         self.saved_state, self.aside = self.aside or self.saved_state, None
         self.clearing = self.hurry = self.saved_state.previous is not None
         self.ended_at = -math.inf
+        self._recall_computers_move()
         self.restore(self.seen.standing if standing is None else standing)
 
     def restore(
@@ -269,13 +271,22 @@ class Referee:
         chamber: Mapping[Stone, int] | None = None,
         unfinished: Move | None = None,
     ) -> Restoration:
-        if not unfinished:
+        if not (unfinished or self.adviser.has_announced_in(self.game)):
             self.adviser.drop()
         self._expected = self._expectation()
         return self.reconciler.restore(self._expected, standing, chamber, unfinished)
 
+    def _recall_computers_move(self) -> None:
+        saved_state, unfinished = self.saved_state, self.saved_state.unfinished
+        self.adviser.drop()
+        # With its removals, an unfinished turn is the computer's.
+        if chosen := saved_state.announced or (unfinished and unfinished.removals and str(unfinished)):
+            self.adviser.want(self.game, saved_state.preferences.level, for_computer=True)
+            self.adviser.found(Move.parse(chosen))
+
     def _set_aside(self, saved_state: SavedState) -> None:
         had_ended, self.saved_state = self.saved_state.finished, saved_state
+        self._guide.end()
         if had_ended:
             self.announce("game_over", together(Message("result.stands"), words.ending_told(saved_state)))
 
@@ -382,9 +393,7 @@ class Referee:
             if verdict.gold_sunk:
                 self.announce("notice", Message("notice.gold_sunk", side=side))
         elif isinstance(verdict, Coded):
-            self.announce(
-                "code", words.code_told(self.game.position, verdict.claim), cells=list(verdict.claim.cells)
-            )
+            self.tell_of_code(verdict.claim)
         elif isinstance(verdict, Reread):
             self.take_back(*verdict)
         elif isinstance(verdict, Stuck):
@@ -408,3 +417,8 @@ class Referee:
                 together(verdict.cause, None if verdict.whole_platform else step),
                 cells=sorted({fix.cell for fix in verdict.fixes}),
             )
+
+
+def _undid_a_position(before: Game, undone: SavedState) -> bool:
+    """To set one is a person's act, whoever was to play."""
+    return any(isinstance(it, SetPosition) for it in before.moves[len(undone.current.game.moves) :])

@@ -9,7 +9,7 @@ from firmware_bridge.rules import SIDES, Setup
 from firmware_bridge.trace import replay
 from tests.reconcile.conftest import ONE_AWAY, played
 from tests.reconcile.test_recovery import put_down_together
-from tests.table.games import refusal
+from tests.table.games import answer_search, refusal
 from tests.table.test_endings import points, won
 from tests.tabletop import Tabletop
 from tests.wording.messages import last_told
@@ -91,7 +91,7 @@ def test_kinds_that_nobody_gives_are_guessed_and_not_refused():
     ("body", "why"),
     [
         ({"board": {f"{column}{row}": "red" for column in "abcd" for row in "12"}}, "position.too_many"),
-        ({"reserves": {"east": {"gold": 3}}}, "position.too_many"),
+        ({"reserves": {"east": {"gold": 3}, "west": {"gold": 2}}}, "position.too_many"),
         ({"reserves": {"east": {"blue": 1}}}, "refused.no_such_stone"),
         ({"board": {"z9": "red"}}, "refused.no_such_cell"),
         ({"board": {"a1": "pink"}}, "position.no_such_kind"),
@@ -150,3 +150,60 @@ def test_the_buttons_then_name_the_stones_that_switches_cannot_tell():
     assert table.press("east-right").lit("ask") == {"c3"}
     assert (table.press("west-left").phase, table.state["board"]) == ("playing", table.stones)
     assert table.play("red@b1").last_move == "red@b1"
+
+
+@pytest.mark.parametrize("undos", [1, 2])
+def test_stones_that_have_not_followed_an_undo_bear_out_the_turns_that_it_took_back(sensors, undos):
+    table = Tabletop(sensors, ONE_AWAY).play("white@d3xe5 green@c5")
+    for _ in range(undos):
+        table.press("undo")
+    assert table.table.assumed({})["turn"] == "east"
+    assert played(table.phone("carry-on", turn="east")) == "white@d3xe5 green@c5"
+
+
+def test_so_a_win_that_was_undone_by_a_slip_is_a_win_again(sensors):
+    table = won(sensors).press("undo").phone("carry-on", turn="west")
+    assert (table.last_move, points(table), table.events[-1]["event"]) == ("white@d3xe5", 2, "game_over")
+
+
+def test_a_code_that_was_made_unwatched_gets_its_removal_if_its_side_is_still_to_play(sensors):
+    table = Tabletop(sensors, ONE_AWAY).unplug().put("white", "d3").plug_in().wait(3)
+    assert table.phone("carry-on", turn="east").phase == "taking"
+    assert played(table.lift("e5").sink()) == "white@d3xe5"
+
+
+def test_reserves_that_are_corrected_while_a_removal_is_due_are_not_dropped(sensors):
+    table = Tabletop(sensors, ONE_AWAY).place("white", "d3")
+    assert table.phone("carry-on", turn="east", reserves={"west": {"blue": 1}}).state["sunk"]["blue"] == 4
+
+
+def test_the_gold_that_one_side_lacks_is_the_others():
+    table = stepped_too_far("linear").phone("carry-on", turn="west", reserves={"east": {"gold": 3}})
+    assert table.state["reserves"]["west"]["gold"] == 1
+
+
+def test_no_seventh_stone_is_assumed_on_an_ignored_cell():
+    table = Tabletop("linear", "gold@a1 gold@c1 gold@e1 gold@a3 gold@c3 gold@e3").phone("ignore", cell="a1")
+    assert table.move("a1", "b4").wait(3).phone("carry-on", turn="west").state["board"] == table.stones
+
+
+def test_undo_takes_back_no_turn_with_it_when_the_computer_was_to_play(sensors):
+    table = answer_search(Tabletop(sensors, "red@a1").phone("computer", side="west"), "green@d4")
+    assert table.put("green", "d5").wait(3).phone("carry-on", turn="east").phone("undo").moves == "red@a1"
+
+
+def test_it_is_no_way_to_make_the_computer_choose_again():
+    table = answer_search(Tabletop("linear", "red@a1").phone("computer", side="west"), "green@d4")
+    assert table.phone("carry-on", turn="west").state["computer"]["move"] == "green@d4"
+    table.phone("exercise", id="lesson").cut_the_power().phone("exercise", id=None).wait(1)
+    assert table.state["computer"]["move"] == "green@d4"
+
+
+def test_undo_brings_back_a_resignation_that_it_denied(sensors):
+    table = Tabletop(sensors, ONE_AWAY).phone("resign", side="west").phone("carry-on", turn="east")
+    assert (table.phase, table.phone("undo").phase, points(table)) == ("playing", "over", 2)
+
+
+def test_undo_still_leads_back_to_a_game_that_had_just_been_set_aside(sensors):
+    table = Tabletop(sensors, ONE_AWAY).phone("new-game").phone("carry-on", turn="east").cut_the_power()
+    assert (table.phone("undo").phone("undo").moves, table.phase) == (ONE_AWAY, "playing")

@@ -7,7 +7,7 @@ import pytest
 from tests.reconcile.conftest import ONE_AWAY, played
 from tests.reconcile.test_recovery import put_down_together
 from tests.tabletop import Tabletop
-from tests.wording.messages import last_told
+from tests.wording.messages import asked, last_told
 
 # East wins with white on d3, by sinking the blue on e5.
 LAST_BLUE = (
@@ -163,3 +163,28 @@ def test_clearing_the_platform_takes_no_turn_back(sensors, seed):
 def test_a_game_that_is_undone_to_its_start_keeps_its_result_when_the_colours_change():
     table = won("linear").phone("undo").phone("undo")
     assert points(table.phone("colours", east=["blue", "red"], west=["white", "green"])) == 2
+
+
+@pytest.mark.parametrize("old", ["gold@c3", "red@a1", "red@a1 blue@e5"])
+def test_a_game_of_a_stone_or_two_is_tidied_away_like_any_other(sensors, old):
+    table = Tabletop(sensors, old).wait(9)
+    assert table.lift(*table.stones).play("white@b2 green@d4", "east").moves == "white@b2 green@d4"
+    assert "The platform is right again." not in table.said("notice")
+
+
+@pytest.mark.parametrize("crossed_with", ["nothing", "an ignored stone", "a code"])
+def test_whoever_clears_the_platform_is_told_that_it_is_empty_and_may_begin(sensors, crossed_with):
+    table = Tabletop(sensors, ONE_AWAY)
+    if crossed_with == "an ignored stone":
+        table.phone("ignore", cell="a1")
+    elif crossed_with == "a code":
+        table.place("white", "d3")
+    for cell in sorted(table.stones):
+        table.lift(cell, wait=0.4)
+    assert asked(table.wait(9))[0] == last_told(table, "fault")[0] == ("fault.platform_off", {})
+    assert sum("empty" in text for text in table.said("fault")) == 1
+    assert table.play("white@b2 green@d4", "east").moves == "white@b2 green@d4"
+
+
+def test_it_is_nobodys_turn_once_the_game_is_won(sensors):
+    assert won(sensors).move("a1", "a2").wait(3).state["prompt"].startswith("The game is over.")
