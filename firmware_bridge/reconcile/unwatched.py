@@ -142,7 +142,9 @@ class Unwatched:
         return frozenset((fix.do, fix.cell) for fix in self.way.fixes())
 
     def _replies(self) -> list[Move]:
-        positions = [self.position.after(turn) for turn in self.whole_turns()]
+        """To a suspected turn, whose removals may have been made since."""
+        suspected, whole = self.suspicion.turns if self.suspicion else (), self.position.legal_moves()
+        positions = [self.position.after(it) for it in whole if any(_begins(turn, it) for turn in suspected)]
         return [
             reply
             for after in positions
@@ -164,6 +166,8 @@ class Unwatched:
 
 
 def _is_permitted(turn: Move, permitted: Sequence[Move] | None) -> bool:
-    return permitted is None or any(
-        turn.removing() == it.removing() and {*turn.removals} <= {*it.removals} for it in permitted
-    )
+    return permitted is None or any(_begins(turn, it) for it in permitted)
+
+
+def _begins(turn: Move, whole: Move) -> bool:
+    return turn.removing() == whole.removing() and {*turn.removals} <= {*whole.removals}

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from firmware_bridge.message import Message, together
 from firmware_bridge.reconcile.way_back import Fix, Restoration
-from firmware_bridge.rules import Cell
+from firmware_bridge.rules import GOLD, SIDES, Cell, Position
+from firmware_bridge.table.words import reserve_told
 
 
 def next_step(fixes: Sequence[Fix]) -> Message | None:
@@ -15,12 +16,15 @@ def next_step(fixes: Sequence[Fix]) -> Message | None:
     return together(first, Message("fix.left", n=len(rest)) if rest else None)
 
 
-def errands(way: Restoration, ignored: Collection[Cell]) -> Message | None:
-    """The part of a way back that no sensor sees: on ignored cells, and between chamber and reserves."""
+def errands(way: Restoration, ignored: Collection[Cell], start: Position) -> Message | None:
+    """The part of a way back from `start` that no sensor sees: on ignored cells, and off the platform."""
     parts = _steps([fix for fix in way.fixes() if fix.cell in ignored or fix.source in ignored])
     for stone, count in way.spare().items():
         key, side = "fix.to_reserve" if count > 0 else "fix.to_chamber", way.position.setup.owner(stone)
         parts.append(Message(key, n=abs(count), stone=stone, side=side))
+    # The steps do not say whose reserve a gold stone belongs to.
+    if all(start.reserve(side)[GOLD] != way.position.reserve(side)[GOLD] for side in SIDES):
+        parts += [reserve_told(way.position, side) for side in SIDES]
     return together(*parts) if parts else None
 
 

@@ -69,6 +69,8 @@ class Referee:
         self.linear = linear
         self._announced = 0
         self._guide = Guide()
+        self._matched = saved_state.on_show.game.position
+        """The position that the stones last stood in."""
         self._asking: Message | None = None
         unfinished = saved_state.unfinished
         self._recall_computers_move()
@@ -77,7 +79,7 @@ class Referee:
         self.reconciler: Reconciler = Reconciler(self._expected, unfinished)
         if way := saved_state.way_back:
             way_back = self.reconciler.restore(self._expected, dict(way.standing), way.chamber, unfinished)
-            self._guide.begin((), errands(way_back, self.ignored.cells))
+            self._guide.begin((), errands(way_back, self.ignored.cells, way_back.position))
         elif saved_state.previous:
             last = saved_state.previous.game.position
             self.reconciler.restore(self._expected, last.board(), last.sunk())
@@ -129,6 +131,8 @@ class Referee:
                 self.clearing = self.hurry = False
             elif not self._expect():
                 break
+        if not self.seen.restoring:
+            self._matched = self.seen.likeliest
         question = self.seen.status.question
         self._asking = question.message if question else None
         self._lead_back()
@@ -189,6 +193,7 @@ class Referee:
             self.coach.undo()
             return
         if self.seen.in_doubt:
+            self.adviser.drop()
             self._lead_back_after("undo", Message("undo.cancelled", side=self.game.position.turn))
             return
         if not self.saved_state.can_undo:
@@ -292,7 +297,7 @@ class Referee:
 
     def _lead_back_after(self, kind: str, news: Message | None) -> None:
         way = self.restore()
-        errand, fixes = errands(way, self.ignored.cells), way.fixes(self.ignored.cells)
+        errand, fixes = errands(way, self.ignored.cells, self._matched), way.fixes(self.ignored.cells)
         step = None if self.clearing else self._guide.begin(fixes, errand)
         if news or step:
             self.announce(kind, together(news, step))

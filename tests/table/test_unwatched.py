@@ -127,3 +127,13 @@ def test_the_computers_move_outlasts_a_power_cut_and_counts_once_it_is_confirmed
 def test_a_stone_that_was_named_before_the_gap_keeps_its_name():
     table = Tabletop("presence", ONE_AWAY).press("east-right").unplug().put("white", "b1").plug_in().wait(1)
     assert played(table.play("green@c5")) == "white@b1 green@c5"
+
+
+@pytest.mark.parametrize("victim", ["e5", "e1"])
+def test_to_make_the_removal_for_an_unwatched_code_and_play_on_is_a_yes(unwatched, victim):
+    table = unwatched(lambda table: table.put("white", "d3")).lift(victim)
+    (table.sink() if victim == "e5" else table).wait(3)
+    table.play("green@c5").wait(9)
+    if table.sensors == "presence":
+        table.answer("option.stone", stone="white").wait(5)
+    assert played(table) == f"white@d3x{victim} green@c5"

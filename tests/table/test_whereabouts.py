@@ -128,3 +128,11 @@ def test_whoever_does_as_they_are_told_has_every_stone_where_the_game_has_it(sen
             table.cut_the_power().phone("undo")
         family.obey()
         assert (table.stones, family.chamber) == (table.state["board"], Counter(table.state["sunk"]))
+
+
+@pytest.mark.parametrize("moves", ["white@d3xe1 gold@c5", "a1-a2 gold@c5 white@d3xc5"])
+def test_gold_that_has_changed_hands_is_shared_out_again(sensors, moves):
+    table = undo(Tabletop(sensors, ONE_AWAY).play(moves), 2)
+    shares = "East has 4 red, 2 gold and 6 white in reserve. West has 5 blue, 2 gold and 5 green in reserve."
+    assert table.said("undo")[-1].endswith(shares)
+    assert table.obey_all().said("notice")[-1].endswith(shares)
