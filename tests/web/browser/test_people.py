@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from firmware_bridge.table.saved_state import name_key
 from tests.demo_process import wait_until
 
 
@@ -64,6 +65,16 @@ def test_a_series_is_played_to_its_end_and_history_is_put_right(demo, phones):
     phone.press("Forget this name", "Forget the name")
     expect(phone.find("#sheet .entries button")).to_have_text(["Ben"])
     assert "Anna" not in demo.get("/api/games").text
+
+
+def test_the_page_tells_people_apart_as_the_board_does(phone):
+    names = ["Anna", "an na", "An\u200bna\ufe0f", "\uff21nna", "Änna", "A\u0308nna", "O'Neil", "O\u00b4Neil"]
+    names += ["\u0130pek", "ipek", "I\u015f\u0131k", "i\u015fik", "Groß", "GROẞ", "Gross", "Λς Λ", "ΛΣΛ"]
+    keys = phone.page.evaluate(
+        "async (names) => names.map((await import('/page/sheets/people.js')).nameKey)", names
+    )
+    on_the_board = [name_key(name) for name in names]
+    assert [keys.index(key) for key in keys] == [on_the_board.index(key) for key in on_the_board]
 
 
 def test_the_computer_takes_over_a_game_only_after_a_yes(demo, phones):

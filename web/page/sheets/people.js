@@ -23,11 +23,13 @@ const shown = (name) => nameOf({ east: { name } }, "east");
  */
 export const nameKey = (name) =>
   name
-    .toUpperCase()
-    .toLowerCase()
-    .normalize("NFD")
     .replace(/[‘’‛ʻʼ′＇`´]/g, "'")
-    .replace(/\s/g, "");
+    .normalize("NFKD")
+    .toLowerCase()
+    .toUpperCase()
+    .normalize("NFKD")
+    .replaceAll("I\u0307", "I")
+    .replace(/[\s\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069]|\ufe0e|\ufe0f/g, "");
 
 /**
  * Controls that change History, which takes the key even at an open table.
