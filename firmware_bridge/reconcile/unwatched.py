@@ -131,7 +131,15 @@ class Unwatched:
         if as_before == 2:
             return math.inf, []
         # Whoever rebuilds the old position may rest a stone beside its cell.
-        return landings[1].t + (costs.FAULT_AFTER if as_before else costs.PROMPTLY), acts
+        counts_at = landings[1].t + (costs.FAULT_AFTER if as_before else costs.PROMPTLY)
+        return counts_at, [self._as_meant_for(start, act) for act in acts]
+
+    def _as_meant_for(self, start: Position, act: Act) -> Act:
+        """The new game may share the colours out anew, and then a button names another stone."""
+        if not isinstance(act, Press):
+            return act
+        place = self.position.setup.code(act.side).index(act.stone)
+        return act._replace(stone=start.setup.code(act.side)[place])
 
     def whole_turns(self) -> list[Move]:
         """The suspected turns that have no removal left to make."""

@@ -20,6 +20,7 @@ from firmware_bridge.store.store import Store
 from tests.life.family import Family
 from tests.life.home import MAGNETS, BrokenError, Home
 from tests.life.people import renamed
+from tests.life.witness import Turn
 from tests.store.saved_states import played
 
 ACTIVITIES = 12
@@ -134,6 +135,9 @@ class Evening(Family):
             self.clear()
             self.home.wait(6)
             for side, cell in zip(SIDES, self.chance.sample(fresh, 2), strict=True):
+                if not self.home.linear and (waiting := self.witness.first_colours[side]):
+                    # If colours that were chosen earlier have waited for this game, the button names those.
+                    self.witness.turns += [Turn(Move.parse(f"{it}@{cell}"), True) for it in sorted(waiting)]
                 self.make(Move.parse(f"{self.setup[side][0]}@{cell}"), side)
                 self.home.wait(1)
             self.obey()
@@ -167,6 +171,8 @@ class Evening(Family):
                 ("players", {chance.choice(SIDES): f"Planet {self.done.total():03}"}),
             )
         )
+        for side in SIDES if name == "colours" else ():
+            self.witness.first_colours[side].add(body[side][0])
         self.command(name, **body)
 
     # People
@@ -339,6 +345,8 @@ class Evening(Family):
         before, disturbances = self.witness.accounts[0].choices, self.disturbances
         self.changing_files = True
         self.witness.saving(choices)
+        for side in SIDES:
+            self.witness.first_colours[side].add(choices[f"game.{side}"].split()[0])
         with self.warrant("settings"):
             reply = self.ask("setup/settings", choices)
         self.witness.answered(reply)

@@ -81,6 +81,8 @@ class Witness:
         self._restoring = self._run = None
         self._restarting = False
         self._waiting = set()
+        self.first_colours = {"east": set(), "west": set()}
+        """What each side's left button names, in each sharing of the colours that the family has chosen."""
         self.benched = set()
         """Whoever has had a seat while the computer sat in it. No state shows their name."""
         self._hidden = None

@@ -164,3 +164,12 @@ def test_colours_that_were_saved_and_then_changed_back_do_not_come_with_the_next
     saved_state = Tabletop("linear", "red@a1").table.view().saved_state.fitted_to(other).undone()
     saved_state = saved_state.fitted_to(Setup()).with_game(Game.new().play("red@b2"), Setup())
     assert saved_state.set_aside(Setup()).current.game.setup == Setup()
+
+
+def test_a_game_that_begins_by_tidying_away_takes_the_buttons_by_its_own_colours():
+    game = Game.new().play_all(["red@a1", "blue@e5", "white@a3", "green@e3"])
+    saved_state = SavedState(SeatedGame(game), house_colours=(("red", "white"), ("blue", "green")))
+    table = Tabletop("presence", saved_state=saved_state, east="blue green", west="red white")
+    table.lift(*table.stones).wait(6)
+    table.press("east-left").put("blue", "c1").wait(1).press("west-left").put("red", "c5").wait(5)
+    assert (table.state["game"], table.moves) == (2, "blue@c1 red@c5")
