@@ -109,6 +109,7 @@ class Manager:
         self._seated: tuple[Setup | None, Board] | None = None
         self._scan_table: Callable[[float], None] = _no_scan
         self._condition = Condition()
+        self._last_played: Mapping[Cell, Stone] = {}
         self._run = ""
         self._moved = self._closed = False
 
@@ -388,6 +389,8 @@ class Manager:
 
     def _withdraw(self) -> Callable[[], None]:
         """Stops the table and the workshop. Gives the task that closes their hardware."""
+        if self.state is State.PLAYING and self._seated:
+            self._last_played = self._scanner.report.view.state["board"]
         users = [self._scanner if self._seated else None, self._desk.give_back() if self._desk else None]
         self._seated, self._scan_table = None, _no_scan
 
@@ -401,9 +404,8 @@ class Manager:
         return self._store.saved_state or SavedState.first(self.loaded.house or Setup())
 
     def _stones(self) -> Mapping[Cell, Stone]:
-        """Those of the game on show."""
-        stones: Mapping[Cell, Stone] = self._scanner.report.view.state["board"]
-        return stones
+        """Those of the game on show, and of the last one played: a new table begins an exercise afresh."""
+        return {**self._scanner.report.view.state["board"], **self._last_played}
 
     def _publish(self, report: Report) -> None:
         saved_state = report.view.saved_state

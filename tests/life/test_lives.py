@@ -30,6 +30,23 @@ def test_no_invariant_breaks_and_the_page_shows_each_state(outcomes):
         assert page.judge(outcomes[0]._replace(shown=[unshowable])).broken.invariant == "shown"
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_sensor_check_does_not_blame_the_stones_of_a_lesson(monkeypatch, seed):
+    def check_during_a_lesson(family):
+        family.undisturbed = True
+        family.obey()
+        family.command("exercise", id="lesson")
+        family.obey()
+        family.turn()
+        assert family.home.stones
+        family.open_set_up()
+        family.home.wait(1.2, step=0.02)
+        assert [it["text"] for it in family.desk()["workshop"]["findings"] if not it["ok"]] == []
+
+    monkeypatch.setattr(Evening, "live", check_during_a_lesson)
+    assert not (outcome := live(seed)).broken, told(outcome)
+
+
 def test_a_seed_tells_the_same_story_again():
     assert told(live(3)) == told(live(3))
 
