@@ -32,7 +32,7 @@ def worst_drop(links, source, loads):
         amps[node] += drawn
     free = np.flatnonzero((island == island[source]) & (np.arange(size) != source))
     network = (diags(np.ravel(conductance.sum(axis=1))) - conductance)[free][:, free]
-    return linalg.spsolve(network.tocsc(), amps[free]).max()
+    return linalg.spsolve(network.tocsc(), amps[free], permc_spec="MMD_AT_PLUS_A").max()
 
 
 def plane_drop(carrier, net, source, loads):
