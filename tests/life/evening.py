@@ -513,7 +513,7 @@ class Evening(Family):
             self.home.wait(1.5)  # Somebody may just have asked for Set-up.
         if not self.at_play:
             return
-        reply, disturbances = self.ask_to_pair(phone=3), self.disturbances
+        disturbances, reply = self.disturbances, self.ask_to_pair(phone=3)
         if reply.status == 200 and self.chance.random() < 0.3:
             self.tell("the phone is reloaded")
             if (reply := self.ask_to_pair(phone=3)).status == 429:

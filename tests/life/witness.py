@@ -219,6 +219,7 @@ class Witness:
             unsaid = (
                 self._unrecorded(account)
                 or self.overtaken
+                or self.confirmed
                 or self._may("undo", "redo", "resign", "draw", "carry-on")
             )
             if unsaid and not (old["result"] and not self._may("undo")):
