@@ -10,7 +10,7 @@ from firmware_bridge.simulation.hands import simulated_board
 from firmware_bridge.simulation.hands.casual import button_for
 from firmware_bridge.simulation.magnets import STRONG
 from firmware_bridge.table import SavedState
-from firmware_bridge.table.saved_state import SeatedGame
+from firmware_bridge.table.people import SeatedGame
 from firmware_bridge.trace import RecordedTable
 from hw.interfaces import Offline
 

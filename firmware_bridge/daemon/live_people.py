@@ -13,7 +13,7 @@ from firmware_bridge.store import people
 from firmware_bridge.store.errors import DamagedError, DiskError
 from firmware_bridge.store.store import Store
 from firmware_bridge.table.commands import parse_body
-from firmware_bridge.table.saved_state import Count, PlayerName, name_key
+from firmware_bridge.table.people import Count, PlayerName, name_key
 from firmware_bridge.table.seating import clean_name
 from firmware_bridge.wording import sentence
 from web.protocol import Json, RefusedError

@@ -19,8 +19,9 @@ from firmware_bridge.rules import SIDES, Cell, Game, Move, Setup, Stone
 from firmware_bridge.table import commands, words
 from firmware_bridge.table.coaching import Coaching
 from firmware_bridge.table.guide import next_step
+from firmware_bridge.table.people import SeatedGame
 from firmware_bridge.table.referee import Referee
-from firmware_bridge.table.saved_state import Practice, Preferences, SavedState, SeatedGame
+from firmware_bridge.table.saved_state import Practice, Preferences, SavedState
 from firmware_bridge.table.situation import Situation
 from firmware_bridge.table.view import Role, StoneToPlace
 from firmware_bridge.wording import sentence

@@ -14,7 +14,8 @@ from firmware_bridge.message import Message
 from firmware_bridge.rules import SIDES, Side, other
 from firmware_bridge.store import rows
 from firmware_bridge.store.errors import DamagedError
-from firmware_bridge.table.saved_state import Plan, Player, SavedState, SeatedGame, name_key
+from firmware_bridge.table.people import Player, SeatedGame, name_key
+from firmware_bridge.table.saved_state import Plan, SavedState
 from firmware_bridge.table.seating import seat
 
 _UNTRACEABLE = 2**30

@@ -13,7 +13,8 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import GOLD, SIDES, Game, Move, Result, Setup, other
 from firmware_bridge.rules.set_position import supply
 from firmware_bridge.store.errors import DamagedError
-from firmware_bridge.table.saved_state import Count, Player, Preferences, SavedState, SeatedGame, Word
+from firmware_bridge.table.people import Count, Player, SeatedGame
+from firmware_bridge.table.saved_state import Preferences, SavedState, Word
 
 _SETUP_COLUMNS = ("platform", "east", "west", "steps")
 _SEATED_COLUMNS = ("game", "number", "series", "east", "west")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from firmware_bridge.rules import SIDES, Side
-from firmware_bridge.table.saved_state import LEVELS, name_key
+from firmware_bridge.table.people import LEVELS, name_key
 
 _OUTCOMES = ("won", "drawn", "lost")
 

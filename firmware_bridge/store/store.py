@@ -21,7 +21,8 @@ from firmware_bridge.store.errors import DamagedError, DiskError
 from firmware_bridge.store.rows import StoredGame
 from firmware_bridge.store.salvage import each_game, salvage
 from firmware_bridge.store.tally import Tally
-from firmware_bridge.table.saved_state import SavedState, SeatedGame
+from firmware_bridge.table.people import SeatedGame
+from firmware_bridge.table.saved_state import SavedState
 from firmware_bridge.wording import sentence
 
 DATABASE_NAME = "games.db"

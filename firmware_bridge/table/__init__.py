@@ -1,4 +1,4 @@
-"""One saved state: the game, the series score, commands, announcements and the roles of the lights."""
+"""The game and the series, the commands, the announcements and the roles of the lights."""
 
 from firmware_bridge.table.commands import OtherGameError, UnknownCommandError
 from firmware_bridge.table.saved_state import SavedState

@@ -1,7 +1,7 @@
 """The moves that the table has asked for: the computer's, and hints."""
 
 from firmware_bridge.rules import Game, Move
-from firmware_bridge.table.saved_state import Level
+from firmware_bridge.table.people import Level
 from firmware_bridge.table.view import SearchRequest
 
 _ATTEMPTS = 3

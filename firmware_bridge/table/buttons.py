@@ -20,8 +20,8 @@ from firmware_bridge.rules import SIDES, Cell, Game, Side, Stone
 from firmware_bridge.table import commands
 from firmware_bridge.table.carrying_on import carry_on
 from firmware_bridge.table.command_handlers import obey
+from firmware_bridge.table.people import LEVELS, Level
 from firmware_bridge.table.referee import Referee
-from firmware_bridge.table.saved_state import LEVELS, Level
 
 HOLD = 2.0
 LEVEL_SHOWN = 4.0

@@ -10,7 +10,8 @@ from firmware_bridge.errors import BridgeError, quoted
 from firmware_bridge.message import Message
 from firmware_bridge.rules import Side
 from firmware_bridge.table import saved_state
-from firmware_bridge.table.saved_state import Level, PlayerName, Target, Word
+from firmware_bridge.table.people import Level, PlayerName, Target
+from firmware_bridge.table.saved_state import Word
 
 T = TypeVar("T")
 

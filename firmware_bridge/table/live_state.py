@@ -4,8 +4,8 @@ from typing import Any
 
 from firmware_bridge.reconcile.way_back import Fix
 from firmware_bridge.rules import SIDES, Setup
+from firmware_bridge.table.people import SeatedGame
 from firmware_bridge.table.prompts import prompt
-from firmware_bridge.table.saved_state import SeatedGame
 from firmware_bridge.table.situation import Situation
 from firmware_bridge.table.view import Picture
 from firmware_bridge.wording import sentence, worded

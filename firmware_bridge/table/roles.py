@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from firmware_bridge.rules import Cell, Move
-from firmware_bridge.table.saved_state import LEVELS
+from firmware_bridge.table.people import LEVELS
 from firmware_bridge.table.situation import Situation
 from firmware_bridge.table.view import Picture, Role, StoneToPlace
 

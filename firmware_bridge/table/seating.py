@@ -11,7 +11,8 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.message import Message
 from firmware_bridge.rules import SIDES, Side, other
 from firmware_bridge.table import commands
-from firmware_bridge.table.saved_state import Player, SavedState, name_key
+from firmware_bridge.table.people import Player, name_key
+from firmware_bridge.table.saved_state import SavedState
 from firmware_bridge.wording.language import without_direction_controls
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from firmware_bridge.rules import Cell, Game, Side, Stone
-from firmware_bridge.table.saved_state import Level, SavedState
+from firmware_bridge.table.people import Level
+from firmware_bridge.table.saved_state import SavedState
 
 Role = Literal["legal", "code", "take", "ask", "wrong", "missing", "hint", "threat", "last", "turn", "unread"]
 

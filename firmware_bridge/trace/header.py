@@ -12,17 +12,8 @@ from firmware_bridge.rules.objections import landing_objection
 from firmware_bridge.rules.record import MAX_TURNS, declaration, declare
 from firmware_bridge.sensing import SensorProfile
 from firmware_bridge.table import Checkpoint, SavedState
-from firmware_bridge.table.saved_state import (
-    Plan,
-    Player,
-    Practice,
-    Preferences,
-    SeatedGame,
-    Sequel,
-    Stint,
-    Target,
-    WayBack,
-)
+from firmware_bridge.table.people import Player, SeatedGame, Stint, Target
+from firmware_bridge.table.saved_state import Plan, Practice, Preferences, Sequel, WayBack
 from firmware_bridge.trace.lines import Counts
 
 VERSION = 1

@@ -9,7 +9,7 @@ from firmware_bridge.rules import GOLD, Game, Setup
 from firmware_bridge.simulation.demo import Simulation
 from firmware_bridge.simulation.hands.casual import casual_move
 from firmware_bridge.table import SavedState
-from firmware_bridge.table.saved_state import SeatedGame
+from firmware_bridge.table.people import SeatedGame
 from firmware_bridge.trace import RecordedTable
 
 SCAN = 0.01

@@ -14,7 +14,7 @@ from firmware_bridge.simulation.hands.habits import HARSH
 from firmware_bridge.simulation.hands.players import Players
 from firmware_bridge.simulation.magnets import KIT
 from firmware_bridge.table import SavedState
-from firmware_bridge.table.saved_state import SeatedGame
+from firmware_bridge.table.people import SeatedGame
 from firmware_bridge.trace import RecordedTable
 from tests.hands.electrics import Electrics
 

@@ -7,7 +7,7 @@ from firmware_bridge.daemon.manager import Manager
 from firmware_bridge.daemon.publisher import Publisher
 from firmware_bridge.store import people
 from firmware_bridge.store.store import Store
-from firmware_bridge.table.saved_state import SeatedGame
+from firmware_bridge.table.people import SeatedGame
 from tests.life import evening
 from tests.life.evening import Evening, live, told
 from tests.life.page import open_page

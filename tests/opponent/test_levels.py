@@ -9,7 +9,7 @@ from firmware_bridge.opponent import search
 from firmware_bridge.opponent.levels import LEVELS, choose_move
 from firmware_bridge.opponent.search import Budget
 from firmware_bridge.rules import PASS, Game, IllegalMoveError, Setup
-from firmware_bridge.table.saved_state import Level
+from firmware_bridge.table.people import Level
 from tests.benchmarks.matches import MATCHES, Score, play_match
 from tests.opponent.players import casual, computer, hoarder, play_game, two_ply
 from tests.opponent.positions import CROWDED, PLATFORMS, arranged, unfinished_games

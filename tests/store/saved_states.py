@@ -9,7 +9,8 @@ from pathlib import Path
 from firmware_bridge.rules import Game, Setup, read_record
 from firmware_bridge.store import rows
 from firmware_bridge.store.store import DATABASE_NAME, Store
-from firmware_bridge.table.saved_state import SavedState, SeatedGame
+from firmware_bridge.table.people import SeatedGame
+from firmware_bridge.table.saved_state import SavedState
 
 GAMES = Path(__file__).parents[1] / "samples" / "games"
 

@@ -9,7 +9,8 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Setup
 from firmware_bridge.store.errors import DamagedError, DiskError
 from firmware_bridge.store.store import DATABASE_NAME, Store
-from firmware_bridge.table.saved_state import SavedState, SeatedGame
+from firmware_bridge.table.people import SeatedGame
+from firmware_bridge.table.saved_state import SavedState
 from tests.store.saved_states import contents, fill, full_disk, left, played, sample, save
 
 ENDINGS = ("east-wins", "blocked", "west-wins")

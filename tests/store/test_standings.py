@@ -9,7 +9,8 @@ from firmware_bridge.rules import Game
 from firmware_bridge.store.rows import StoredGame, summary_of
 from firmware_bridge.store.standings import standings
 from firmware_bridge.store.store import DATABASE_NAME
-from firmware_bridge.table.saved_state import LEVELS, Player, SavedState, SeatedGame
+from firmware_bridge.table.people import LEVELS, Player, SeatedGame
+from firmware_bridge.table.saved_state import SavedState
 from tests.store.saved_states import fill, left
 
 BEGUN = Game.new().play("red@a1")

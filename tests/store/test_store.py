@@ -15,7 +15,8 @@ from firmware_bridge.store import database, schema
 from firmware_bridge.store import store as store_module
 from firmware_bridge.store.rows import extra_fields, extra_json
 from firmware_bridge.store.store import DATABASE_NAME, Store
-from firmware_bridge.table.saved_state import Player, Preferences, SavedState, SeatedGame
+from firmware_bridge.table.people import Player, SeatedGame
+from firmware_bridge.table.saved_state import Preferences, SavedState
 from tests.store.saved_states import GAMES, contents, fill, left, played, sample, save
 from tests.table.test_carrying_on import stepped_too_far
 from tests.table.test_endings import tidied, won

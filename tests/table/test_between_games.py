@@ -2,7 +2,8 @@ import pytest
 
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import Game, Setup
-from firmware_bridge.table.saved_state import SavedState, SeatedGame
+from firmware_bridge.table.people import SeatedGame
+from firmware_bridge.table.saved_state import SavedState
 from tests.table.games import ALL_BUT_THE_LAST, LAST_TURN
 from tests.tabletop import Tabletop
 from tests.wording.messages import last_told

@@ -2,7 +2,7 @@
 
 import pytest
 
-from firmware_bridge.table.saved_state import LEVELS
+from firmware_bridge.table.people import LEVELS
 from firmware_bridge.table.view import StoneToPlace
 from firmware_bridge.trace.replay import replay
 from tests.table.games import answer_search

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from firmware_bridge.rules import Game, MalformedError, Setup, read_record, write_record
-from firmware_bridge.table.saved_state import SavedState, SeatedGame
+from firmware_bridge.table.people import SeatedGame
+from firmware_bridge.table.saved_state import SavedState
 from firmware_bridge.trace.replay import replay
 from tests.tabletop import Tabletop
 

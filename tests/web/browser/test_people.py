@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from firmware_bridge.table.saved_state import name_key
+from firmware_bridge.table.people import name_key
 from tests.demo_process import wait_until
 
 
