@@ -18,6 +18,7 @@ from firmware_bridge.reconcile.faults import CROWD, difference
 from firmware_bridge.reconcile.inbox import Inbox
 from firmware_bridge.reconcile.questions import Option, Question
 from firmware_bridge.reconcile.reader import LONG_AGO, Account, Reader
+from firmware_bridge.reconcile.running_costs import may_be_moved_on
 from firmware_bridge.reconcile.unwatched import Unwatched
 from firmware_bridge.reconcile.verdicts import Finished, Status, TidiedAway, Verdict
 from firmware_bridge.reconcile.way_back import Restoration, Standing
@@ -240,6 +241,7 @@ class Reconciler:
                 self.wonder()
             elif not self._unwatched and came and not act.company and self._is_emptied(act):
                 self._stop_watching(Message("fault.platform_off"))
+                self._see_if_restored(act.t)  # The game may have no stone either.
             # It may be read again when the sensors are better, or worse.
             act = act._replace(shaky=self.reader.known.distrusts(act.cell))
             act = act._replace(unread=self._expected.ignored) if isinstance(act, Landing) else act
@@ -305,7 +307,7 @@ class Reconciler:
             return False
         if len(leader.off) >= CROWD or self._status.fault:
             return True
-        if not isinstance(next_act, Landing):
+        if not isinstance(next_act, Landing) or all(may_be_moved_on(off, leader.last) for off in leader.off):
             return False
         press = leader.press_by("east")
         stone = next_act.stone or (press and press.stone)
@@ -382,8 +384,12 @@ class Reconciler:
         elif not self._cause:
             self._report(Status(restoring=fixes))
         elif fixes and (settled or before.fault):
-            self._report(
-                Status(
-                    fault=difference(self._clock, unwatched.way, expected.ignored, self._cause, before.fault)
-                )
-            )
+            fault = difference(self._clock, unwatched.way, expected.ignored, self._cause, before.fault)
+            # The computer places no stone of a game that has not begun.
+            if (
+                expected.opening
+                and expected.computer != "west"
+                and unwatched.is_half_opened(expected.opening)
+            ):
+                fault = fault._replace(cause=Message("fault.half_opened", side="west"), whole_platform=True)
+            self._report(Status(fault=fault))

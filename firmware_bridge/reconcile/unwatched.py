@@ -134,6 +134,16 @@ class Unwatched:
         counts_at = landings[1].t + (costs.FAULT_AFTER if as_before else costs.PROMPTLY)
         return counts_at, [self._as_meant_for(start, act) for act in acts]
 
+    def is_half_opened(self, start: Position) -> bool:
+        """Whether what stands on the emptied platform may yet begin a game, and does not rebuild the old."""
+        way = self.way
+        landings = [it for it in way.landings.values() if it in (self._since_empty or ())]
+        if len(landings) != 1 and self.opening(start)[0] == math.inf:
+            return False
+        first = landings[0]
+        as_before = way.wanted.get(first.cell, "") == way.standing[first.cell]
+        return not as_before and any(first.misfit(it) < costs.UNLIKE for it in start.setup.code(start.turn))
+
     def _as_meant_for(self, start: Position, act: Act) -> Act:
         """The new game may share the colours out anew, and then a button names another stone."""
         if not isinstance(act, Press):

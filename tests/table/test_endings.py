@@ -188,3 +188,20 @@ def test_whoever_clears_the_platform_is_told_that_it_is_empty_and_may_begin(sens
 
 def test_it_is_nobodys_turn_once_the_game_is_won(sensors):
     assert won(sensors).move("a1", "a2").wait(3).state["prompt"].startswith("The game is over.")
+
+
+def test_the_first_stone_of_a_new_game_is_not_ordered_off_the_platform(sensors):
+    table = tidied(sensors).wait(3).place("white", "b2").wait(9)
+    assert (asked(table), table.said("notice")) == ([("fault.half_opened", {"side": "west"})], [])
+    assert [text for text in table.play("green@d4", "west").said("notice") if "b2" in text] == []
+    assert asked(tidied(sensors).wait(3).put("red", "a1"))[1][0] == "fix.put"
+
+
+def test_the_first_stone_of_all_may_still_be_exchanged_at_once():
+    assert Tabletop("linear").put("red", "a3").lift("a3").put("white", "d2").wait(9).moves == "white@d2"
+
+
+def test_stones_that_were_never_named_are_tidied_away_with_no_game_to_keep():
+    table = Tabletop("presence").put("red", "a3").put("blue", "c3").put("red", "e1").wait(9)
+    table.lift(*table.stones).wait(9).put("white", "d2").wait(5)
+    assert table.answer("option.stone", stone="white").moves == "white@d2"

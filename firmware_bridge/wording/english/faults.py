@@ -4,6 +4,9 @@ TEMPLATES: dict[str, str | tuple[str, str]] = {
     "fault.rule": "{why:capital}.",
     "fault.platform_turned": "The sun platform is turned round. Lift it off, and put it back the right way.",
     "fault.platform_off": "The platform is empty. Put it back as it was, or begin a new game on it.",
+    "fault.half_opened": (
+        "To begin a new game, {side} places the next stone. To go on with the old one, put it back as it was."
+    ),
     "fault.knocked": "Stones were knocked out of place.",
     "fault.unfinished_game": "A game is unfinished. Put its stones back to resume it, or start a new game.",
     "fault.differs": "The stones on the platform differ from the game.",
