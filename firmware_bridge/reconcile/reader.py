@@ -177,6 +177,9 @@ class Reader:
             self.beam.keep(lambda it: not it.overdue)
         moments = due, removals_final(self.leader), *(it.next_change for it in (ranked[0], *rivals))
         self.next_look = min((t for t in moments if t > now), default=math.inf)
+        stuck = tuple(cell for cell in self.leader.stuck if cell not in self.known.expected.ignored)
+        if stuck and self.next_look == math.inf and not (dispute or fault or self.ahead):
+            return [Stuck(stuck)]  # Or else the platform would pass for right, with a stone too many.
         status = status_of(self.leader, announcer.coded, inbox.leaving, self.known)
         if not (status.claim or question or fault):
             return status._replace(foreseen=foreseen(self.leader, inbox.ahead(), announcer.told, self.known))

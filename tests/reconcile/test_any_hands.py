@@ -115,7 +115,12 @@ class AnyHands(RuleBasedStateMachine):
         while emptied := sorted(table.stones.keys() & table.state["ignored"]):
             # A stone that nobody named was taken for a stuck switch, and the board asked to see it gone.
             assert table.sensors == "presence"
-            find_the_way_back(table.lift(*emptied).wait(13))
+            stones = table.stones
+            table.lift(*emptied).wait(1)
+            for cell in table.state["board"].keys() & emptied:  # An answer has since made a turn of it.
+                table.put(stones[cell], cell)
+            find_the_way_back(table.wait(13))
+            assert not {*emptied} & {*table.state["ignored"]}
         state = table.state
         assert not state["ignored"]
         if state["phase"] == "playing":

@@ -296,3 +296,9 @@ def test_nothing_is_recorded_for_players_who_play_on_past_a_turn_on_an_ignored_c
     for move in ("green@a5", "red@d1", "blue@c5", "white@e1", "gold@e3", "red@e2"):
         table.play(move)
     assert (table.moves, table.phase) == (OPENING, "fixing")
+
+
+def test_a_stray_stone_that_is_taken_for_a_stuck_switch_is_not_passed_over_in_silence():
+    table = Tabletop("presence", "red@a1 blue@a4 gold@b3").lift("a4").wait(9).put("red", "c1").wait(12)
+    table.press("west-left").wait(12).press("west-left").wait(12).put("blue", "a4").wait(30)
+    assert (table.state["ignored"], table.moves) == (["c1"], "red@a1 blue@a4 gold@b3")
