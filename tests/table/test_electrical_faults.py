@@ -12,6 +12,7 @@ from tests.tabletop import Tabletop
 
 OPENING = "red@b3 gold@c3 red@a1 blue@e5"
 FULL = "red@a1 blue@b1 white@c1 green@d1 red@a2 blue@b2 white@c2 green@d2 red@a3 blue@b3 white@c3"
+MOSTLY_ONE_POLE = "gold@a1 gold@b1 gold@c1 blue@a2 gold@b2 gold@c2 red@a3 blue@b3"
 CELLS = Platform().cells
 FIELD = Path(__file__).parents[1] / "samples" / "field"
 
@@ -109,13 +110,14 @@ def test_stones_that_were_packed_away_while_the_board_was_off_are_no_shift(count
     assert table.wait(5).state["standing"] == {}
 
 
-def test_a_platform_that_is_lifted_is_no_shift():
-    table = Tabletop("linear", FULL, platform="4x3")
+@pytest.mark.parametrize(("moves", "platform"), [(FULL, "4x3"), (MOSTLY_ONE_POLE, "3x3")])
+def test_a_platform_that_is_lifted_is_no_shift(moves, platform):
+    table = Tabletop("linear", moves, platform=platform)
     stones = table.stones
     assert table.lift(*stones).wait(30).state["standing"] == {}
     for cell, stone in stones.items():
         table.put(stone, cell, wait=0)
-    assert table.wait(5).phase == "playing"
+    assert (table.wait(5).phase, table.state["standing"]) == ("playing", stones)
 
 
 @pytest.mark.parametrize("counts", [-80, -50, 50, 80])
