@@ -145,6 +145,7 @@ class Bench:
         table, true = self.table, self.players.game.position
         for cell in self.electrics.failed - set(self.state["ignored"]):
             table.command(self.now, "ignore", {"cell": cell})
+            self.run_to(self.now + 0.2)  # Nobody opens the next sheet within the same scan.
         body, corrected = as_the_page_asks(table.assumed, true)
         table.command(self.now, "carry-on", body)
         self.players.adopt(table.view().saved_state.on_show.game)
