@@ -140,7 +140,7 @@ class LinearLevels(SwitchLevels):
             return False
         move = median(ordered)
         if abs(move) > 2 * min(abs(ordered[spared]), abs(ordered[-1 - spared])) + self._profile.noise / 2:
-            return False  # The platform is being lifted: its stones' fields fade, and empty cells hardly move.
+            return False  # The platform is being lifted, which hardly moves the empty cells.
         if abs(move) > self._profile.noise:
             # A step of the supply changes the standing stones' fields too, which must not pass for drift.
             before = {cell: max(1, self.raw[cell] - moves[cell]) for cell in cells}
