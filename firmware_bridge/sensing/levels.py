@@ -149,8 +149,17 @@ class LinearLevels(SwitchLevels):
                 move = share * (self._shift + median(sensor.zero for sensor in sensors.values()))
                 for sensor in sensors.values():
                     sensor.rest *= 1 + share
+        self._cancel_opposite_drift()
         self._shift += move
         return True
+
+    def _cancel_opposite_drift(self) -> None:
+        """A shift that the zeros have since taken back is none. Many would add up to a board that is lost."""
+        drift = median(sensor.zero - self._profile.zero[cell] for cell, sensor in self._sensors.items())
+        taken_back = median((0, self._shift, -drift))
+        self._shift -= taken_back
+        for sensor in self._sensors.values():
+            sensor.take_over(taken_back)
 
     def _shift_unseen(self, fields: Levels, believed: Mapping[Cell, Stone | None]) -> float:
         """After a gap: the move that makes the platform the believed one, or else that many cells show."""

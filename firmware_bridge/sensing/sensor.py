@@ -53,6 +53,11 @@ class Sensor:
         error = not has_stone and abs(reading - self.zero) <= _STILL_THERE * self._profile.weakest
         self.rest, self._left = (0.0, 0.0) if error else (reading - self.zero, None)
 
+    def take_over(self, shift: float) -> None:
+        """From now on its readings come with this part of the shift."""
+        self.zero += shift
+        self._reading += shift
+
     def settle(self, *, has_stone: bool) -> None:
         """A stone has come to rest on the cell, or has left it."""
         if has_stone and not self._has_stone:

@@ -1,11 +1,13 @@
 """At the start nobody has seen the readings shift, and a crowded platform has few empty cells to show it."""
 
+from itertools import count
 from random import Random
 
 import pytest
 
-from firmware_bridge.sensing import Landed, Lifted
-from tests.sensing.resting_stones import CELLS, SIGNATURE, Sensors
+from firmware_bridge.sensing import Landed, Lifted, SensorProfile
+from firmware_bridge.sensing.levels import LinearLevels
+from tests.sensing.resting_stones import CELLS, SIGNATURE, ZEROS, Sensors
 
 
 def crowded(seed, empty):
@@ -57,3 +59,18 @@ def test_six_weak_stones_and_a_stronger_one_off_centre_are_not_the_empty_cells()
 def test_a_stone_whose_kind_the_table_does_not_know_is_reported_with_its_kind():
     sensors = Sensors({"b3": None}, fields={"b3": SIGNATURE["red"]}).wait(2)
     assert (sensors.told(Landed), sensors.cells.seated()) == (["b3"], {"b3": "red"})
+
+
+@pytest.mark.parametrize("way", [-1, 1])
+def test_shifts_that_the_zeros_take_back_never_add_up_and_hide_no_real_one(way):
+    """Clearing the platform can pass for a small shift, and a board may run for hundreds of games."""
+    levels, clock = LinearLevels(CELLS, SensorProfile("linear", ZEROS, SIGNATURE)), count(0, 60)
+    levels.resume(next(clock), ZEROS, {})
+    for _ in range(40):
+        levels.read(next(clock), {cell: ZEROS[cell] + 4 * way for cell in CELLS}, ())
+        for cell in CELLS:
+            for _ in range(3):
+                levels.read(next(clock), {cell: ZEROS[cell]}, ())
+        assert not levels.lost
+    levels.read(next(clock), {cell: ZEROS[cell] - 110 * way for cell in CELLS}, ())
+    assert levels.lost
