@@ -28,8 +28,13 @@ def hurried_demo(directory):
 
 
 def memory_after(demo, games):
-    deadline = time.monotonic() + 3600
     while (playing := demo.state()["game"]) <= games:
-        assert time.monotonic() < deadline, f"autoplay is stuck in game {playing}"
-        time.sleep(0.1)
+        wait_for_game(demo, playing + 1)
     return resident_mib(demo.process.pid)
+
+
+def wait_for_game(demo, number):
+    deadline = time.monotonic() + 120
+    while (state := demo.state())["game"] < number:
+        assert time.monotonic() < deadline, f"autoplay is stuck in game {state['game']}: {state['prompt']}"
+        time.sleep(0.1)
