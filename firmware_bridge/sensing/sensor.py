@@ -95,13 +95,17 @@ class Sensor:
         if self._has_stone:
             self.rest = field if jumped or self._nudged else self.rest
             self._nudged = jumped and self._among_hands  # The gate may have shown only part of a nudge.
-        elif left is not None and not (left and field / left > _STILL_THERE):
+        elif left is not None and self._is_error(field, left):
             self.variance += field**2
         elif abs(field) <= slight:
             self.rest = 0.0
         elif jumped:
             self.rest = field
         self._update(deviation)
+
+    def _is_error(self, field: float, left: float) -> bool:
+        """Not if it is the stone that seemed to leave, or one that came while the readings were held back."""
+        return not (left and field / left > _STILL_THERE) and abs(field) <= self._profile.edge_of_empty
 
     def _update(self, deviation: float) -> None:
         gain = self.variance / (self.variance + deviation**2)

@@ -318,3 +318,12 @@ def test_gold_whose_last_scans_were_lost_is_no_broken_wire(lost):
     for value in (530, 550, 590, 640):
         stick(table, value, "d4").wait(0.01)
     assert stick(table.wait(0.01 * lost), 1023, "d4").wait(3).last_move == "gold@d4"
+
+
+@pytest.mark.parametrize("stone", ["red", "white", "blue", "gold"])
+def test_a_stone_that_comes_while_its_wire_is_broken_is_not_taken_for_the_zero(stone):
+    table = Tabletop("linear", "red@a1").break_wire("d4", 0, 0.1).cut_the_power().put(stone, "d4").wait(15)
+    zero = table.board.zeros[table.cells.index("d4")]
+    assert table.force("d4", 0, 0).wait(1).lift("d4", wait=8).state["ignored"] == []
+    assert table.table.checkpoint().profile.zero["d4"] == pytest.approx(zero, abs=8)
+    assert table.play("blue@d4").moves == "red@a1 blue@d4"
