@@ -195,7 +195,8 @@ def _press(hypothesis: Hypothesis, press: Press, known: Known) -> Iterator[Hypot
     yield waiting.pay(costs.PRESSED_AGAIN) if earlier else waiting
     for stray in () if known.expected.linear or press.side != last.after.turn else hypothesis.strays[:1]:
         if not stray.origin and _may_be_stuck(last, stray, press):
-            no_stone = waiting.without(strays=stray)._replace(stuck=(*hypothesis.stuck, stray.cell))
+            stuck = () if stray.cell in known.expected.ignored else (stray.cell,)
+            no_stone = waiting.without(strays=stray)._replace(stuck=(*hypothesis.stuck, *stuck))
             yield no_stone.pay(costs.STUCK, stray.cell)
     doubt = next((doubt for doubt in hypothesis.doubts if doubt.turn.position.turn == press.side), None)
     if not doubt:

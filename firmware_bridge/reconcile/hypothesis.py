@@ -138,7 +138,7 @@ class Hypothesis(NamedTuple):
         return [doubt.cell for doubt in self.doubts if doubt.why in NAMELESS]
 
     def standing(self) -> dict[Cell, Stone | None]:
-        """The stones on the platform. None is one whose kind is not known."""
+        """The stones on the platform. None is one whose kind is not known, or a switch that may be stuck."""
         board, unnamed = self.last.after.board(), self.unnamed()
         stones = {at: None if at in unnamed else board[at] for at in board if not self.off_from(at)}
-        return stones | {stray.cell: stray.stone for stray in self.strays}
+        return dict.fromkeys(self.stuck) | stones | {stray.cell: stray.stone for stray in self.strays}

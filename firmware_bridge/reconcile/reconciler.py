@@ -180,6 +180,9 @@ class Reconciler:
         other_kind = landing and (stone := standing.get(cell)) and landing.misfit(stone) >= costs.UNLIKE
         if other_kind or bool(landing) != (cell in standing):
             self.inbox.observe(seen, unseen=True)
+        elif not self._unwatched:  # A hypothesis that has it otherwise may yet take the lead.
+            self.reader.beam.unread.append((landing or Lift(seen.t, cell))._replace(unseen=True))
+            self._touch()
 
     def forget_press(self, side: Side) -> None:
         """The side's last press was not meant to name a stone."""

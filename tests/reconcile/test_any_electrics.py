@@ -10,7 +10,7 @@ from hypothesis.stateful import precondition, rule
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.rules import GOLD
 from tests.reconcile import test_any_hands as hands
-from tests.reconcile.test_any_hands import CELLS, OPENINGS, PAUSES, find_the_way_back
+from tests.reconcile.test_any_hands import CELLS, OPENINGS, PAUSES, find_the_way_back, free_the_switches
 from tests.tabletop import Tabletop
 
 ANY_CELL = st.sampled_from(CELLS)
@@ -31,6 +31,7 @@ def mend_everything(table):
 
 def plays_on_with_what_stands(table):
     find_the_way_back(mend_everything(table).wait(13))
+    free_the_switches(table)
     return table.phase == "over" or table.state["standing"].keys() == table.stones.keys()
 
 

@@ -48,6 +48,18 @@ def find_the_way_back(table):
     raise AssertionError(f"stuck at: {table.state['prompt']}")
 
 
+def free_the_switches(table):
+    """A stone that nobody named was taken for a stuck switch, and the board asked to see it gone."""
+    while emptied := table.state["ignored"]:
+        assert table.sensors == "presence"
+        table.lift(*(cell for cell in emptied if cell in table.stones)).wait(1)
+        for cell, stone in table.state["board"].items():
+            if cell in emptied:  # An answer has since made a turn of it.
+                table.put(stone, cell)
+        find_the_way_back(table.wait(13))
+        assert not {*emptied} & {*table.state["ignored"]}
+
+
 def passes_for(table, cell, kind):
     """A magnet that is much too strong gives the very field of the next kind, a little off centre."""
     usual = dict(zip(table.setup.kinds, STRONG.signatures, strict=True))
@@ -112,17 +124,8 @@ class AnyHands(RuleBasedStateMachine):
         if not (table := self.table):
             return
         find_the_way_back(table.wait(13))
-        while emptied := sorted(table.stones.keys() & table.state["ignored"]):
-            # A stone that nobody named was taken for a stuck switch, and the board asked to see it gone.
-            assert table.sensors == "presence"
-            stones = table.stones
-            table.lift(*emptied).wait(1)
-            for cell in table.state["board"].keys() & emptied:  # An answer has since made a turn of it.
-                table.put(stones[cell], cell)
-            find_the_way_back(table.wait(13))
-            assert not {*emptied} & {*table.state["ignored"]}
+        free_the_switches(table)
         state = table.state
-        assert not state["ignored"]
         if state["phase"] == "playing":
             in_hand = state["board"].keys() - table.stones.keys()
             assert len(in_hand) <= 1, "only a stone that the mover may be thinking with can be away"

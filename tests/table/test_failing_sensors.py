@@ -302,3 +302,20 @@ def test_a_stray_stone_that_is_taken_for_a_stuck_switch_is_not_passed_over_in_si
     table = Tabletop("presence", "red@a1 blue@a4 gold@b3").lift("a4").wait(9).put("red", "c1").wait(12)
     table.press("west-left").wait(12).press("west-left").wait(12).put("blue", "a4").wait(30)
     assert (table.state["ignored"], table.moves) == (["c1"], "red@a1 blue@a4 gold@b3")
+
+
+def test_a_stone_that_is_taken_for_a_stuck_switch_is_part_of_the_way_back():
+    table = Tabletop("presence", "red@a1 blue@a4 gold@b3").lift("a4").wait(9).put("red", "c1").wait(12)
+    table.press("west-left").wait(12).press("west-left").wait(12).phone("undo").wait(1).obey_all().wait(13)
+    assert table.stones.keys() == table.state["board"].keys()
+
+
+def test_a_reading_that_takes_the_lead_late_knows_that_a_cell_was_found_empty():
+    table = Tabletop("presence", "red@a1 blue@a4 gold@b1 gold@b3 white@d4 green@d2 gold@c3", platform="4x4")
+    table.move("b3", "c2").wait(7).put("white", "b4", 3).move("a1", "b2").lift("a4", wait=0.6)
+    table.press("west-right").wait(7).place("green", "a4").place("gold", "c4")
+    assert table.state["ignored"] == ["c2"]
+    table.lift("c3", wait=0.6).lift("c2", wait=8).put("gold", "c3").place("green", "c1").wait(3)
+    assert table.state["ignored"] == []
+    table.lift("d2", wait=1).lift("b1", wait=0.6).press("east-right").put("blue", "a1").wait(13)
+    assert "c2" not in table.state["standing"]
