@@ -127,9 +127,9 @@ class TablePairing:
         if now - self._alarmed_at > _FORGIVEN_AFTER:
             self._rest, self._still = 0, None
         elif self._board and self._levels and (not self._still or self._still.changed(self._levels)):
+            self._touched_at = now if self._still else self._touched_at
             state = self._snapshot()
             self._still = Snapshot(self._board, self._levels, {*state["ignored"], *state["doubtful"]})
-            self._touched_at = now
 
     def _check_rest(self, now: float) -> None:
         """Or a stranger could ask all evening, and stop every turn that is played on the first cell."""
