@@ -148,6 +148,10 @@ class Judge:
     def _start_afresh(self):
         self.first_trace = self.first_trace or "".join(self.bench.table.recording())
         self._faulted = False
+        if self.bench.state["phase"] == "offline":
+            self.counts["stopped"] += 1
+            self._given_up = True
+            return
         if self.bench.answering:
             self._carry_on()
             return

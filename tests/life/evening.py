@@ -211,7 +211,8 @@ class Evening(Family):
         name, new = chance.choice(people.json["people"]), chance.choice(_NAMES[:-1])
         choices = [("rename", {"from": name, "to": new}, renamed(name, new))] * 2
         choices.append(("forget", {"name": name}, renamed(name, "")))
-        if past := [game["number"] for game in history.json["games"] if game["number"] < self.state["game"]]:
+        on_show = (self.witness.accounts[0].state or self.state)["game"]  # An exercise hides it.
+        if past := [game["number"] for game in history.json["games"] if game["number"] < on_show]:
             number = chance.choice(past)
             choices.append(("forget", {"number": number}, lambda account: account.games.pop(number, None)))
         route, body, change = chance.choice(choices)
@@ -504,7 +505,13 @@ class Evening(Family):
             self.ask_to_pair(phone=66)
             self.home.wait(61)
         self.obey()
-        if self.ask_to_pair(phone=3).status == 429:
+        if b"held up the game" in (reply := self.ask_to_pair(phone=3)).body:
+            with self.alone():
+                self.home.wait(
+                    61
+                )  # A stone was played on the stranger's first cell, so the stones must rest.
+            reply = self.ask_to_pair(phone=3)
+        if reply.status == 429:
             raise BrokenError("answered", "a stranger has locked the family out of pairing")
 
     def pair(self):

@@ -245,7 +245,7 @@ class Witness:
             told.ended_unseen += [told.moves, moves]
         declared = result and result["reason"] in _DECLARED
         known = (moves, result) in told.endings or (declared and moves in told.ended_unseen)
-        if known and result != told.result and self._may("undo", *_SETS_ASIDE):
+        if known and result != told.result and self._may("undo", "colours", *_SETS_ASIDE):
             told.moves, told.result, told.winner, told.reopened = moves, result, None, None
             told.endings.append((moves, result))
         same = next(
@@ -316,7 +316,7 @@ class Witness:
             may_change = self._may("players", "undo", "redo", "new-series", "carry-on", "amend")
             for name in points[0].keys() & points[1].keys() - {""}:
                 reset = points[1][name] == 0 and not same_game and {"new-series", "series"} & self._ever
-                stands = not same_game and not old["result"] and "undo" in self._ever
+                stands = not same_game and not old["result"] and {"undo", "carry-on"} & self._ever
                 if points[0][name] != points[1][name] and not (may_change or reset or stands):
                     raise BrokenError("nothing lost", f"the points {points[0]} became {points[1]}")
 
