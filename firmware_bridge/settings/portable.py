@@ -85,7 +85,7 @@ def check_board(settings: Settings, files: Mapping[str, bytes], *, any_calibrati
     except BridgeError:
         raise MisfitError(Message("backup.own_settings_damaged")) from None
     own = _sound_calibration(settings) if calibration_in_force(settings) or settings.wiring else None
-    calibration, theirs, name = None, settings, SETTINGS
+    calibration, theirs, name, partial = None, settings, SETTINGS, False
     try:
         if SETTINGS in files:
             theirs = parse_settings(decode(files[name]), settings.path)
@@ -93,13 +93,16 @@ def check_board(settings: Settings, files: Mapping[str, bytes], *, any_calibrati
         if CALIBRATION in files:
             name = CALIBRATION
             text = decode(files[name])
-            calibration = parse_calibration(text, settings, partly=not own and _is_partial(text, theirs))
+            partial = _is_partial(text, theirs)
+            calibration = parse_calibration(text, settings, partly=partial)
     except BridgeError as error:
         error.file = name
         raise MisfitError(Message("backup.misfit", problem=verbatim(str(error)))) from None
     if own and not any_calibration:
         if calibration and not _reads_alike(own, calibration):
             raise OtherBoardError(Message("backup.other_board"))
+        if partial:  # The board has been calibrated further since.
+            calibration = None
         if not calibration and not _sound_calibration(settings):
             raise OtherBoardError(Message("backup.would_uncalibrate"))
     return Restorable(in_file, settings, calibration)

@@ -316,6 +316,17 @@ def test_a_calibration_that_awaits_more_cells_moves_to_a_new_card(home, backup, 
     assert len(usable_part(load_settings(new.config)).cells) == 25
 
 
+def test_a_backup_from_before_the_last_cells_were_calibrated_leaves_them_calibrated(home, backup, tmp_path):
+    whole = load_calibration(settings := load_settings(home.config))
+    text = (path := calibration_path(settings)).read_text()
+    del (partial := json.loads(text))["cells"]["e5"]
+    path.write_text(json.dumps(partial))
+    home.must("backup", tmp_path / "partial.zip")
+    path.write_text(text)
+    home.must("restore", tmp_path / "partial.zip")
+    assert load_calibration(load_settings(home.config)) == whole
+
+
 def test_settings_without_a_calibration_do_not_spoil_this_boards(home, backup, tmp_path):
     Home(tmp_path / "other", "game.platform = '6x5'\n").must("backup", tmp_path / "other.zip")
     assert "does not fit its settings" in home.run("restore", tmp_path / "other.zip").stderr
