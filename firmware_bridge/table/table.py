@@ -202,7 +202,8 @@ class Table:
         """Carries out a phone's command, or raises BridgeError and changes nothing."""
         command = commands.parse_command(name, body)
         self.advance(t)
-        if isinstance(command, _ON_WHAT_IS_SEEN):
+        only_leaves = isinstance(command, commands.Exercise) and command.id is None
+        if isinstance(command, _ON_WHAT_IS_SEEN) and not only_leaves:
             admit(command, self._referee, online=self._offline is None)
             self._read_what_is_down()
         if isinstance(command, commands.Answer) and self._question:

@@ -372,3 +372,9 @@ def test_a_restart_on_the_way_back_from_a_puzzle_asks_only_for_what_is_wrong(sen
     wrong = {cell for cell in stones if stones[cell] != board.get(cell)}
     assert {fix["cell"] for fix in table.state["fixes"] if fix["do"] == "lift"} == wrong
     assert (table.obey_all().stones, table.phase, table.state["exercise"]) == (board, "playing", None)
+
+
+def test_leaving_no_exercise_does_not_hurry_a_removal():
+    top = Tabletop("linear", "red@b3 gold@c3 red@a1 blue@e5").put("white", "d3").lift("c3")
+    assert top.phone("exercise", id=None).wait(0.3).put(GOLD, "c3").phase == "taking"
+    assert top.said("undo") == []
