@@ -18,7 +18,7 @@ from firmware_bridge.reconcile.acts import Act, Landing, Lift, Press
 from firmware_bridge.reconcile.expectation import Expectation
 from firmware_bridge.reconcile.faults import CROWD
 from firmware_bridge.reconcile.way_back import Restoration
-from firmware_bridge.rules import PASS, Cell, Move, Position, other
+from firmware_bridge.rules import GOLD, PASS, Cell, Move, Position, other
 
 _ONE_AFTER_THE_OTHER = 0.25
 """Seconds. Stones that land closer together came with the platform, put down at a slant."""
@@ -86,6 +86,9 @@ class Unwatched:
         """Whether the last act made the turn that follows a suspected one."""
         if not self.suspicion or not self.suspicion.since or self._put_right:
             return False
+        turns = self.suspicion.turns
+        if any(it.origin for it in turns) and any(it.stone not in (None, GOLD) for it in turns):
+            return False  # Gold was stepped, or taken for a code. Only the players know which.
         *earlier, act = self.suspicion.since
         if not isinstance(act, Landing) or act.tapped:
             return False

@@ -137,3 +137,11 @@ def test_to_make_the_removal_for_an_unwatched_code_and_play_on_is_a_yes(unwatche
     if table.sensors == "presence":
         table.answer("option.stone", stone="white").wait(5)
     assert played(table) == f"white@d3x{victim} green@c5"
+
+
+@pytest.mark.parametrize(("stone", "option", "turn"), [("gold", 0, "e3-d3"), ("white", 1, "white@d3xe3")])
+def test_playing_on_does_not_say_whether_gold_was_stepped_or_taken(stone, option, turn):
+    table = Tabletop("presence", before := "red@b3 gold@c3 gold@e3 blue@a5").unplug()
+    table.lift("e3").put(stone, "d3").plug_in().wait(3).place("green", "e5").wait(15)
+    assert (table.moves, table.phase) == (before, "asking")
+    assert table.phone("answer", option=option).wait(8).moves == f"{before} {turn} green@e5"
