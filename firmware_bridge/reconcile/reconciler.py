@@ -174,7 +174,7 @@ class Reconciler:
                 self.inbox.add(landing)  # It was exchanged, with no gap that the sensor saw.
 
     def read_again(self, seen: Change) -> None:
-        """A cell that was ignored shows this. That is news only if it was thought to be otherwise."""
+        """A cell that was ignored shows this. That is an unwatched change if the leader has it otherwise."""
         standing, cell = self.snapshot.standing, seen.cell
         landing = Landing(seen.t, cell, seen.misfits) if isinstance(seen, Landed) else None
         other_kind = landing and (stone := standing.get(cell)) and landing.misfit(stone) >= costs.UNLIKE

@@ -1,7 +1,6 @@
 """Whether a table grows slower or larger with the games that it has seen."""
 
 import sys
-import time
 
 from tests.benchmarks.figure import Figure
 from tests.benchmarks.footprint import starts
@@ -29,12 +28,5 @@ def hurried_demo(directory):
 
 def memory_after(demo, games):
     while (playing := demo.state()["game"]) <= games:
-        wait_for_game(demo, playing + 1)
+        demo.wait(lambda state: state["game"] > playing, seconds=120)
     return resident_mib(demo.process.pid)
-
-
-def wait_for_game(demo, number):
-    deadline = time.monotonic() + 120
-    while (state := demo.state())["game"] < number:
-        assert time.monotonic() < deadline, f"autoplay is stuck in game {state['game']}: {state['prompt']}"
-        time.sleep(0.1)

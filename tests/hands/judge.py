@@ -148,10 +148,6 @@ class Judge:
     def _start_afresh(self):
         self.first_trace = self.first_trace or "".join(self.bench.table.recording())
         self._faulted = False
-        if self.bench.state["phase"] == "offline":
-            self.counts["stopped"] += 1
-            self._given_up = True
-            return
         if self.bench.answering:
             self._carry_on()
             return
@@ -163,6 +159,10 @@ class Judge:
 
     def _carry_on(self):
         bench, true = self.bench, self.bench.players.game
+        if bench.state["phase"] == "offline":
+            self.counts["stopped"] += 1
+            self._given_up = True
+            return
         self.diary.note(bench.now, "THE PLAYERS SAY THAT THE STONES ARE RIGHT")
         self.counts.update(["carried on", *bench.carry_on()])
         game = bench.players.game

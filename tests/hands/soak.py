@@ -26,7 +26,7 @@ set positions     No live reading led to the stones, so the position was recorde
 stones corrected  The page showed a stone otherwise than it stood, and had not asked about it.
 reserves corrected  The reserves that the page assumed were wrong.
 not put right     Afterwards the board did not have the true position, or was still objecting.
-stopped           The board had stopped, and said that its sensors need care. The game is judged no further.
+stopped           They could not carry on, since the board had stopped. The game is judged no further.
 questions         Every `question` event, whether it was needed or not.
 corrections       Every `undo` event that no player asked for.
 

@@ -506,10 +506,8 @@ class Evening(Family):
             self.home.wait(61)
         self.obey()
         if b"held up the game" in (reply := self.ask_to_pair(phone=3)).body:
-            with self.alone():
-                self.home.wait(
-                    61
-                )  # A stone was played on the stranger's first cell, so the stones must rest.
+            with self.alone():  # A stone was played on the stranger's first cell, so the stones must rest.
+                self.home.wait(61)
             reply = self.ask_to_pair(phone=3)
         if reply.status == 429:
             raise BrokenError("answered", "a stranger has locked the family out of pairing")
